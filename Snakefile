@@ -1,0 +1,60 @@
+"""docmill: from a pile of documents to a validated knowledge graph.
+
+    convert -> split -> enrich -> materialize -> merge -> validate -> report
+
+Each dataset gets a folder under results/. docs/results.md describes what is in it.
+"""
+
+from snakemake.utils import min_version
+
+min_version("9.27")
+
+
+include: "rules/common.smk"
+
+
+# The example must not leak into a run that brings datasets of its own.
+if needs_config_file():
+
+    configfile: config_file()
+
+
+DATASETS = prepare_datasets()
+
+
+wildcard_constraints:
+    dataset="[A-Za-z0-9_-]+",
+    model=r"\w+",
+    part="[0-9a-f]+",
+    shard="[0-9a-f]+",
+
+
+include: "rules/convert.smk"
+include: "rules/split.smk"
+include: "rules/enrich.smk"
+include: "rules/materialize.smk"
+include: "rules/merge.smk"
+include: "rules/validate.smk"
+include: "rules/report.smk"
+
+
+rule all:
+    """Build and validate every dataset's graph."""
+    default_target: True
+    input:
+        # Unless the plans are named here, a failed one can leave stale results looking current.
+        plans=every_dataset(rules.plan_parts.output + rules.plan_shards.output),
+        axml=every_part(rules.convert_part.output.axml),
+        documents=every_shard(rules.split_shard.output.documents),
+        enriched=every_shard(rules.enrich_shard.output.enriched),
+        graphs=every_dataset([rules.merge_graph.output.graph, rules.write_jsonld.output.jsonld]),
+        reports=every_dataset([rules.validate_graph.output.report, *rules.summarize_dataset.output]),
+        verdicts=rules.enforce_verdicts.output if strict_datasets() else [],
+
+
+onsuccess:
+    show_summaries()
+
+
+onerror:
+    show_problems()

@@ -1,0 +1,1 @@
+"""docmill turns a pile of documents into a validated knowledge graph."""

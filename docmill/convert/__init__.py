@@ -1,0 +1,1 @@
+"""Turn source files into AXML, one part of the dataset at a time."""

@@ -1,0 +1,20 @@
+"""Short content hashes, which name parts and shards and detect changes."""
+
+import hashlib
+from pathlib import Path
+
+LENGTH = 20  # hex digits: 80 bits keep collisions out of reach among billions of documents
+
+
+def digest(*pieces: str | bytes) -> str:
+    hasher = hashlib.sha256()
+    for piece in pieces:
+        data = piece.encode("utf-8", "surrogatepass") if isinstance(piece, str) else piece
+        hasher.update(b"%d:" % len(data))
+        hasher.update(data)
+    return hasher.hexdigest()[:LENGTH]
+
+
+def file_digest(path: str | Path) -> str:
+    with open(path, "rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()[:LENGTH]

@@ -1,0 +1,92 @@
+"""Find a spaCy model: a folder, an installed package, or a name fetched into the user's cache."""
+
+import asyncio
+import importlib.util
+import os
+import re
+import tempfile
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from docmill.errors import DocmillError
+
+VERSION = "3.8.0"
+_OFFICIAL_NAME = re.compile(r"[a-z]{2,3}_[a-z]+_[a-z]+_[a-z]+")
+# Other models are checked against the hash that the channel's index gives.
+_PINNED_SHA256 = {
+    "de_core_news_sm": "5b21a34874c4b6c77b34f3df43e5c95c6215551d92961ddaaf208f4887ab9dfc",
+    "en_core_web_lg": "7f327ddbca8c1a72d9e2540dfdb11c1a6a0d2303b56d0f0f9420a8c8565850c5",
+    "en_core_web_md": "7f17980c348cfb26040533a7f94aa228740375c5645256b1861a52a546f14a6c",
+    "en_core_web_sm": "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121",
+    "xx_ent_wiki_sm": "f81ff07a6519e196ff787ecf994ddc613ede0d728347d2ee70035b595a507693",
+}
+
+
+def own_folder(model: str) -> Path | None:
+    """Where the user keeps a model, or None for a name that docmill fetches."""
+    if Path(model).is_dir():
+        return _data_folder(Path(model))
+    if model.isidentifier() and (spec := importlib.util.find_spec(model)) and spec.origin:
+        return _data_folder(Path(spec.origin).parent)
+    if not _OFFICIAL_NAME.fullmatch(model):
+        raise DocmillError(
+            f"The model '{model}' is not a folder, an installed package, "
+            "or the name of a spaCy model such as en_core_web_md."
+        )
+    return None
+
+
+def _data_folder(folder: Path) -> Path:
+    """A packaged model keeps its data one level down."""
+    for config in [folder / "config.cfg", *sorted(folder.glob("*/config.cfg"))]:
+        if config.is_file():
+            return config.parent
+    raise DocmillError(f"{folder} is not a spaCy model: it has no config.cfg.")
+
+
+def cached_folder(name: str) -> Path:
+    cache = Path(os.environ.get("DOCMILL_CACHE") or user_cache_path("docmill")).absolute()
+    return cache / "models" / f"{name}-{VERSION}"
+
+
+def fetch(name: str) -> Path:
+    """The model's folder in the cache. It appears there whole, so runs may fetch side by side."""
+    folder = cached_folder(name)
+    if not folder.exists():
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+            asyncio.run(_download(name, Path(scratch)))
+            try:
+                _data_folder(Path(scratch, "site-packages", name)).rename(folder)
+            except OSError:
+                if not folder.exists():
+                    raise
+    return folder
+
+
+def fetch_and_link(name: str, link: Path) -> None:
+    """The link breaks when the cache is emptied, which makes Snakemake fetch again."""
+    link.unlink(missing_ok=True)
+    link.symlink_to(fetch(name) / "config.cfg")
+
+
+async def _download(name: str, destination: Path) -> None:
+    from rattler import Client, Gateway
+    from rattler.package_streaming import download_and_extract
+
+    package, pinned = f"spacy-model-{name}", _PINNED_SHA256.get(name)
+    advice = "To work without a download, set entities.model to a folder or an installed package."
+    try:
+        [records] = await Gateway().query(
+            ["conda-forge"], ["noarch"], [f"{package} =={VERSION}"], recursive=False
+        )
+        builds = [r for r in records if r.sha256 and pinned in (None, r.sha256.hex())]
+        if builds:
+            build = min(builds, key=lambda record: record.build_number)
+            await download_and_extract(Client(), build.url, destination, build.sha256)
+    except Exception as error:  # rattler's errors share no narrower base
+        raise DocmillError(f"The model {name} could not be fetched: {error}\n{advice}") from error
+    if not builds:
+        expected = " with the expected hash" if pinned else ""
+        raise DocmillError(f"conda-forge has no model {name} {VERSION}{expected}. {advice}")

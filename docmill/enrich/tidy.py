@@ -1,0 +1,98 @@
+"""Trim mentions to the name itself, and give a name one type throughout a document."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from docmill.enrich.mention import Mention
+
+# Dates and amounts are left alone: "the" belongs to "the next day".
+NAME_TYPES = frozenset(
+    "PERSON ORG GPE LOC FAC NORP PRODUCT EVENT WORK_OF_ART LAW LANGUAGE MISC".split()
+)
+_SPREADING_TYPES = frozenset({"PERSON", "ORG", "GPE", "LOC", "FAC"})
+_LEADING = re.compile(r"(?:[\s\-–—|•*,:;]+|[Tt]he\s+(?=\S))*")
+_TRAILING = re.compile(r"(?:['’]s|[\s\-–—|•*,:;]|(?<=s)['’])+$")
+_LONGEST_WRAPPED_LINE = 120
+_WORD = re.compile(r"\w+")
+
+
+def tidy(texts: Sequence[str], found: Sequence[list[Mention]]) -> list[list[Mention]]:
+    """`texts` are one document's, and `found` holds the mentions in each."""
+    trimmed = [_trim_all(text, mentions) for text, mentions in zip(texts, found, strict=True)]
+    types = _agreed_types(texts, trimmed)
+    by_first_word = defaultdict(list)
+    for name in sorted(types, key=len, reverse=True):
+        if (
+            types[name] in _SPREADING_TYPES
+            and _is_distinctive(name)
+            and (word := _WORD.match(name))
+        ):
+            by_first_word[word[0]].append(name)
+
+    tidied = []
+    for text, mentions in zip(texts, trimmed, strict=True):
+        retyped = [
+            Mention(start, end, types[text[start:end]] if label in NAME_TYPES else label)
+            for start, end, label in mentions
+        ]
+        tidied.append(sorted([*retyped, *_missed_repeats(text, mentions, by_first_word, types)]))
+    return tidied
+
+
+def _trim_all(text: str, mentions: list[Mention]) -> list[Mention]:
+    # A name may run over the end of a wrapped line, but not over the end of a paragraph.
+    is_wrapped = max(map(len, text.split("\n"))) <= _LONGEST_WRAPPED_LINE
+    paragraph_end = "\n\n" if is_wrapped else "\n"
+    return [short for mention in mentions if (short := _trim(text, mention, paragraph_end))]
+
+
+def _trim(text: str, mention: Mention, paragraph_end: str) -> Mention | None:
+    start, end, label = mention
+    if label in NAME_TYPES and (leading := _LEADING.match(text, start, end)):
+        start = leading.end()
+    end = start + len(text[start:end].partition(paragraph_end)[0].rstrip())
+    if label not in NAME_TYPES:
+        return Mention(start, end, label)
+    if trailing := _TRAILING.search(text, start, end):
+        end = trailing.start()
+    return Mention(start, end, label) if _WORD.search(text, start, end) else None
+
+
+def _agreed_types(texts: Sequence[str], found: Sequence[list[Mention]]) -> dict[str, str]:
+    votes: dict[str, Counter[str]] = defaultdict(Counter)
+    for text, mentions in zip(texts, found, strict=True):
+        for start, end, label in mentions:
+            if label in NAME_TYPES:
+                votes[text[start:end]][label] += 1
+    # The commonest type wins; in a tie, the first.
+    types = {name: labels.most_common(1)[0][0] for name, labels in votes.items()}
+
+    for name in types:
+        words = name.split()
+        if len(words) == 2 and types.get(words[1]) == "PERSON":
+            types[name] = "PERSON"
+    people = [name.split() for name, label in types.items() if label == "PERSON"]
+    return types | {words[-1]: "PERSON" for words in people if len(words) > 1}
+
+
+def _is_distinctive(name: str) -> bool:
+    return len(name) > 2 and name[0].isupper()
+
+
+def _missed_repeats(
+    text: str, mentions: list[Mention], by_first_word: dict[str, list[str]], types: dict[str, str]
+) -> Iterator[Mention]:
+    """Known names that stand in the gaps between the model's mentions."""
+    gap_starts = [0, *(mention.end for mention in mentions)]
+    gap_ends = [*(mention.start for mention in mentions), len(text)]
+    for free, gap_end in zip(gap_starts, gap_ends, strict=True):
+        for word in _WORD.finditer(text, free, gap_end):
+            if word[0] not in by_first_word or (start := word.start()) < free:
+                continue
+            for name in by_first_word[word[0]]:
+                end = start + len(name)
+                if text.startswith(name, start, gap_end) and not text[end : end + 1].isalnum():
+                    yield Mention(start, end, types[name])
+                    free = end
+                    break

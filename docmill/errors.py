@@ -1,0 +1,20 @@
+"""The two ways in which docmill refuses something, and how it words a near miss."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class DocmillError(Exception):
+    """A problem that stops the run. The message tells the user what to change."""
+
+
+class UnusableInput(Exception):
+    """A problem that costs one input. The message becomes its line in rejected.jsonl."""
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """A sentence that offers the closest known word, or else lists them all."""
+    choices = sorted(known)
+    if closest := get_close_matches(word.lower(), choices, n=1):
+        return f"Did you mean '{closest[0]}'?"
+    return f"Choose from: {', '.join(choices)}."

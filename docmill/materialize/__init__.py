@@ -1,0 +1,1 @@
+"""Run a YARRRML mapping over enriched documents."""

@@ -1,0 +1,176 @@
+"""The rows of one source within a shard, and the terms that they give."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import product
+from typing import Any, NamedTuple
+
+from docmill.accounts import DroppedValue
+from docmill.iris import node_iri
+from docmill.materialize import functions, morph, rdf_terms
+from docmill.materialize.rules import Call, Kind, Reference, Template, TermMap, Token, Value
+from docmill.materialize.xpath import Row
+
+Column = list[list[str]]  # any number of values for each row
+
+
+class Origin(NamedTuple):
+    """Where a row came from."""
+
+    id: str
+    url: str
+    page: int  # which of the document's pages, for rows of __XHTML__
+    number: int  # of the row within the document or page
+
+
+class Table:
+    def __init__(
+        self, name: str, xpaths: Sequence[str], rows: Sequence[tuple[Origin, Row]], base_iri: str
+    ) -> None:
+        self.origins = [origin for origin, _ in rows]
+        self.columns = {xpath: [row[i] for _, row in rows] for i, xpath in enumerate(xpaths)}
+        self.dropped: list[DroppedValue] = []
+        self._name = name
+        self._base_iri = base_iri
+
+    def terms(self, term_map: TermMap) -> Column:
+        """Each row's terms, in N-Quads syntax. A missing value gives none."""
+        if term_map.value is None:
+            column = self._blank_nodes(
+                [[f"{self._name} {o.page} {o.number}"] for o in self.origins]
+            )
+        elif term_map.kind is Kind.BLANK:
+            column = self._blank_nodes(self.texts(term_map.value))
+        elif term_map.kind is Kind.IRI:
+            column = self._iris(term_map.value)
+        else:
+            column = self._literals(term_map.value, self._literal_suffixes(term_map))
+        return self.where(term_map.condition, column)
+
+    def where(self, condition: Call | None, column: Column) -> Column:
+        if condition is None:
+            return column
+        verdicts = self.texts(condition)
+        return [
+            own if "true" in verdict else [] for own, verdict in zip(column, verdicts, strict=True)
+        ]
+
+    def texts(self, value: Value) -> Column:
+        return [functions.as_texts(results) for results in self._results(value)]
+
+    def _results(self, value: Value) -> list[list[Any]]:
+        """Like `texts`, but a function's lists and numbers stay what they are, for another."""
+        if isinstance(value, Template):
+            return [list(map("".join, own)) for own in self._combinations(value.parts)]
+        function = functions.resolve(value)
+        results: list[list[Any]] = []
+        columns = [self._results(argument) for _, argument in value.arguments]
+        for origin, *choices in zip(self.origins, *columns, strict=True):
+            results.append([])
+            for arguments in function.combinations(choices):
+                try:
+                    results[-1].append(function(arguments))
+                except Exception as error:
+                    self._drop(
+                        origin, ", ".join(map(str, arguments)), f"{value.function} failed: {error}"
+                    )
+        return results
+
+    def _combinations(
+        self, parts: Sequence[str | Reference | Token]
+    ) -> list[list[tuple[str, ...]]]:
+        """For each row, every way to choose one value for each part."""
+        columns = [self._column(part) for part in parts or [""]]
+        return [list(product(*choices)) for choices in zip(*columns, strict=True)]
+
+    def _column(self, part: str | Reference | Token) -> Column:
+        if isinstance(part, Reference):
+            return self.columns[part.xpath]
+        if isinstance(part, Token):
+            return [[origin.url if part is Token.URL else origin.id] for origin in self.origins]
+        return [[part]] * len(self.origins)
+
+    def _iris(self, value: Value) -> Column:
+        if isinstance(value, Call) or len(value.parts) <= 1:
+            candidates = self.texts(value)
+        elif isinstance(value.parts[0], Token):  # a whole IRI already, so it is not encoded
+            heads, tails = self._column(value.parts[0]), self._fill_iris(value.parts[1:])
+            candidates = [
+                [head + tail for tail in own] for [head], own in zip(heads, tails, strict=True)
+            ]
+        else:
+            candidates = self._fill_iris(value.parts)
+        distinct = {iri for own in candidates for iri in own}
+        sound = {iri: f"<{iri}>" for iri in distinct if rdf_terms.is_iri(iri)}
+        return [
+            [term for iri in own if (term := sound.get(iri) or self._repaired(iri, origin))]
+            for origin, own in zip(self.origins, candidates, strict=True)
+        ]
+
+    def _fill_iris(self, parts: Sequence[str | Reference | Token]) -> Column:
+        gaps = [part for part in parts if type(part) is not str]
+        template = "".join(
+            rdf_terms.encode_illegal(part) if type(part) is str else f"{{{gaps.index(part)}}}"
+            for part in parts
+        )
+        return _once_each(self._combinations(gaps), lambda rows: morph.fill_iris(template, rows))
+
+    def _repaired(self, iri: str, origin: Origin) -> str | None:
+        if repaired := rdf_terms.repair_iri(iri, origin.url):
+            return f"<{repaired}>"
+        self._drop(origin, iri, "it is not an IRI, and cannot be made one")
+        return None
+
+    def _literals(self, value: Value, suffixes: Column) -> Column:
+        if isinstance(value, Template):
+            rows = self._combinations(value.parts)
+        else:
+            rows = [[(text,) for text in own] for own in self.texts(value)]
+        quoted = _once_each(
+            rows, lambda some: map(rdf_terms.escape_controls, morph.fill_literals(some))
+        )
+        return [
+            [literal + suffix for literal in literals for suffix in own]
+            for literals, own in zip(quoted, suffixes, strict=True)
+        ]
+
+    def _literal_suffixes(self, term_map: TermMap) -> Column:
+        """Where a row lacks its datatype or language, the literal is plain."""
+        column: Column = [[]] * len(self.origins)
+        if term_map.datatype:
+            datatypes = self._iris(term_map.datatype)
+            column = [
+                [f"^^{iri}" for iri in own if iri != rdf_terms.XSD_STRING] for own in datatypes
+            ]
+        elif term_map.language:
+            rows = zip(self.origins, self.texts(term_map.language), strict=True)
+            column = [
+                [t for tag in own if (t := self._tagged(tag, origin))] for origin, own in rows
+            ]
+        return [own or [""] for own in column]
+
+    def _tagged(self, language: str, origin: Origin) -> str | None:
+        tag = language.strip().replace("_", "-")
+        if rdf_terms.LANGUAGE_TAG.fullmatch(tag):
+            return f"@{tag}"
+        self._drop(origin, language, "it is not a language tag, so the text has none")
+        return None
+
+    def _blank_nodes(self, labels: Column) -> Column:
+        return [
+            [f"<{node_iri(self._base_iri, label, origin.id)}>" for label in own]
+            for origin, own in zip(self.origins, labels, strict=True)
+        ]
+
+    def _drop(self, origin: Origin, value: str, reason: str) -> None:
+        self.dropped.append(
+            DroppedValue(source=origin.url, mapping=self._name, value=value, reason=reason)
+        )
+
+
+def _once_each(
+    rows: list[list[tuple[str, ...]]], fill: Callable[[list[tuple[str, ...]]], Iterable[str]]
+) -> Column:
+    """Fill in each distinct combination of values once, however many rows have it."""
+    distinct = list({values: None for own in rows for values in own})
+    filled: Mapping[tuple[str, ...], str] = dict(zip(distinct, fill(distinct), strict=True))
+    return [[filled[values] for values in own] for own in rows]

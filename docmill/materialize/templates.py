@@ -1,0 +1,107 @@
+"""The text of a YARRRML value: references, tokens, externals and prefixes."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from docmill.materialize.located_yaml import MappingProblem
+from docmill.materialize.rules import Reference, Template, Token
+
+# Prefixes that YARRRML predefines. A mapping's own declarations win.
+PREDEFINED = {
+    "as": "https://www.w3.org/ns/activitystreams#",
+    "cc": "http://creativecommons.org/ns#",
+    "csvw": "http://www.w3.org/ns/csvw#",
+    "dc": "http://purl.org/dc/terms/",
+    "dc11": "http://purl.org/dc/elements/1.1/",
+    "dcat": "http://www.w3.org/ns/dcat#",
+    "dcterms": "http://purl.org/dc/terms/",
+    "foaf": "http://xmlns.com/foaf/0.1/",
+    "gr": "http://purl.org/goodrelations/v1#",
+    "grel": "http://users.ugent.be/~bjdmeest/function/grel.ttl#",
+    "idlab-fn": "https://w3id.org/imec/idlab/function#",
+    "oa": "http://www.w3.org/ns/oa#",
+    "og": "http://ogp.me/ns#",
+    "org": "http://www.w3.org/ns/org#",
+    "owl": "http://www.w3.org/2002/07/owl#",
+    "prov": "http://www.w3.org/ns/prov#",
+    "qb": "http://purl.org/linked-data/cube#",
+    "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
+    "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
+    "rr": "http://www.w3.org/ns/r2rml#",
+    "schema": "http://schema.org/",
+    "sioc": "http://rdfs.org/sioc/ns#",
+    "skos": "http://www.w3.org/2004/02/skos/core#",
+    "skosxl": "http://www.w3.org/2008/05/skos-xl#",
+    "sosa": "http://www.w3.org/ns/sosa/",
+    "ssn": "http://www.w3.org/ns/ssn/",
+    "time": "http://www.w3.org/2006/time#",
+    "vcard": "http://www.w3.org/2006/vcard/ns#",
+    "void": "http://rdfs.org/ns/void#",
+    "xsd": "http://www.w3.org/2001/XMLSchema#",
+}
+TOKEN = re.compile(r"(?<![A-Za-z0-9_])(__URL__|__ID__)(?![A-Za-z0-9_])")
+# Any other word before a colon, with no slash after it, is taken for a forgotten prefix.
+_SCHEMES = {"ark", "data", "did", "doi", "geo", "info", "mailto", "tag", "tel", "urn"}
+_PREFIXED = re.compile(r"([A-Za-z][\w.+-]*)?:(?!//)")
+_PUNCTUATION = re.compile(r"""'[^']*'|"[^"]*"|[(),]""")
+
+
+def parse(text: str, line: int, externals: Mapping[str, str]) -> Template:
+    parts: list[str | Reference | Token] = []
+    for part in _parts(text, line, externals):
+        if type(part) is str and parts and type(parts[-1]) is str:
+            parts[-1] += part
+        elif part:
+            parts.append(part)
+    return Template(tuple(parts))
+
+
+def _parts(text: str, line: int, externals: Mapping[str, str]) -> Iterator[str | Reference | Token]:
+    while True:
+        before, opened, text = text.partition("$(")
+        for index, piece in enumerate(TOKEN.split(before)):
+            yield Token(piece) if index % 2 else str(piece)
+        if not opened:
+            return
+        end = top_level(text, ")", line)
+        inner, text = text[:end].strip(), text[end + 1 :]
+        if inner.startswith("_") and inner[1:] in externals:
+            yield str(externals[inner[1:]])
+        elif TOKEN.fullmatch(inner):
+            yield Token(inner)
+        else:
+            yield Reference(inner.removeprefix("\\"), line)
+
+
+def top_level(text: str, marks: str, line: int) -> int:
+    """The place of the first of some marks that stands outside quotes and parentheses."""
+    depth = 0
+    for mark in _PUNCTUATION.finditer(text):
+        if depth == 0 and mark[0] in marks:
+            return mark.start()
+        depth += {"(": 1, ")": -1}.get(mark[0], 0)
+    raise MappingProblem(line, f"a parenthesis is not closed before the end of: {text}")
+
+
+def looks_like_iri(template: Template, prefixes: Mapping[str, str]) -> bool:
+    if not template.parts or any(re.search(r"\s", p) for p in template.parts if type(p) is str):
+        return False
+    first = template.parts[0]
+    if type(first) is not str:
+        return isinstance(first, Token)
+    prefixed = _PREFIXED.match(first)
+    return first.startswith(("http://", "https://")) or bool(
+        prefixed and (prefixed[1] or "") in prefixes
+    )
+
+
+def expand_prefix(template: Template, line: int, prefixes: Mapping[str, str]) -> Template:
+    first = template.parts[0] if template.parts else None
+    if type(first) is not str or not (prefixed := _PREFIXED.match(first)):
+        return template
+    prefix = prefixed[1] or ""
+    if prefix in prefixes:
+        return Template((prefixes[prefix] + first[prefixed.end() :], *template.parts[1:]))
+    if prefix not in _SCHEMES:
+        raise MappingProblem(line, f"the prefix '{prefix}' is not declared under 'prefixes'.")
+    return template

@@ -1,0 +1,307 @@
+"""Read YARRRML into rules.
+
+morph-kgc has a reader too, but it overrides declared prefixes, ignores conditions, cuts references
+at the first parenthesis and cannot name a line.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from docmill.errors import DocmillError, suggestion
+from docmill.materialize import functions, located_yaml, templates, xpath
+from docmill.materialize.located_yaml import (
+    MappingProblem,
+    Text,
+    as_keys,
+    as_list,
+    as_text,
+    section,
+)
+from docmill.materialize.rules import (
+    DOCUMENT,
+    XHTML,
+    Call,
+    Join,
+    Kind,
+    Mapping,
+    Reference,
+    Source,
+    Statement,
+    Template,
+    TermMap,
+    TriplesMap,
+    Value,
+    find,
+)
+
+_RDF_TYPE = Template((templates.PREDEFINED["rdf"] + "type",))
+_KIND_SUFFIX = re.compile(r"~(iri|literal|blanknode)$")
+
+# The keys of each section, with their other spellings.
+_FILE = {
+    "mappings": "mapping m",
+    "prefixes": "",
+    "sources": "source",
+    "external": "",
+    "base": "",
+    "authors": "author a",
+}
+_TRIPLES_MAP = {
+    "sources": "source",
+    "subjects": "subject s",
+    "predicateobjects": "predicateobject po",
+    "graphs": "graph g",
+    "condition": "conditions c",
+}
+_SOURCE = {"access": "", "referenceFormulation": "", "iterator": ""}
+_CALL = {"function": "fn f", "parameters": "pms"}
+_PARAMETER = {"parameter": "pm", "value": "v", "from": ""}
+_STYLE = {"type": "", "datatype": "", "language": ""}
+_TERM = {"value": "v", "condition": "conditions c", **_CALL, **_STYLE}
+_JOIN = {"mapping": "mappings m", "condition": "conditions c"}
+_STATEMENT = {
+    "predicates": "predicate p",
+    "objects": "object o",
+    "inversepredicates": "inversepredicate i",
+    "graphs": "graph g",
+    "condition": "conditions c",
+    **_STYLE,
+}
+
+
+def read_mapping(path: Path, base_iri: str) -> Mapping:
+    """Read and check a mapping. `$(_base_iri)` is defined in every one."""
+    reader = _Reader({"base_iri": base_iri})
+    try:
+        return reader.mapping(located_yaml.load(path.read_bytes()))
+    except MappingProblem as problem:
+        within = f", mapping '{reader.current}'" if reader.current else ""
+        raise DocmillError(f"{path}, line {problem.line}{within}: {problem}") from problem
+
+
+class _Reader:
+    def __init__(self, externals: dict[str, str]) -> None:
+        self.current = ""
+        self._externals = externals
+        self._prefixes = dict(templates.PREDEFINED)
+        self._named_sources: dict[Text, Any] = {}
+
+    def mapping(self, node: Any) -> Mapping:
+        keys = section(node, _FILE, "mappings")
+        self._externals |= _texts(keys.get("external") or {})
+        declared = _texts(keys.get("prefixes") or {})
+        for name, value in self._externals.items():
+            declared = {p: iri.replace(f"$(_{name})", value) for p, iri in declared.items()}
+        self._prefixes |= declared
+        self._named_sources = as_keys(keys.get("sources") or {})
+        bodies = as_keys(keys["mappings"])
+        triples_maps = []
+        for name, body in bodies.items():
+            self.current = str(name)
+            triples_maps.append(triples_map := self._triples_map(body))
+            for reference in find(Reference, triples_map):
+                xpath.check(reference, self._prefixes)
+            for call in find(Call, triples_map):
+                functions.check(call)
+            for join in find(Join, triples_map):
+                if join.parent not in bodies:
+                    advice = suggestion(join.parent, bodies)
+                    raise MappingProblem(join, f"there is no mapping '{join.parent}'. {advice}")
+        return Mapping(declared, tuple(triples_maps))
+
+    def _triples_map(self, node: Any) -> TriplesMap:
+        keys = section(node, _TRIPLES_MAP, "sources")
+        subjects = self._resources(keys.get("subjects")) or (TermMap(None, Kind.BLANK),)
+        return TriplesMap(
+            name=self.current,
+            sources=tuple(self._sources(keys["sources"])),
+            subjects=subjects,
+            statements=tuple(map(self._statement, as_list(keys.get("predicateobjects")))),
+            graphs=self._resources(keys.get("graphs")),
+            condition=self._condition(keys),
+        )
+
+    def _sources(self, node: Any) -> Iterator[Source]:
+        if isinstance(node, Text) and node in self._named_sources:
+            node = self._named_sources[node]
+        if isinstance(node, dict):
+            keys = section(node, _SOURCE, "access")
+            yield _source(as_text(keys["access"]), keys.get("iterator"))
+        elif isinstance(node, Text):
+            yield _source(node, None)
+        elif node and isinstance(node[0], Text) and node[0] not in self._named_sources:
+            yield _source(node[0], node[-1] if len(node) > 1 else None)
+        else:
+            for entry in node:
+                yield from self._sources(entry)
+
+    def _statement(self, node: Any) -> Statement:
+        if isinstance(node, list):
+            if len(node) not in (2, 3):
+                raise MappingProblem(
+                    node, "write [predicate, object] or [predicate, object, datatype]."
+                )
+            keys = {"predicates": node[0], "objects": node[1], **_style(node[2:])}
+        else:
+            keys = section(node, _STATEMENT, "predicates", "objects")
+        predicates = tuple(map(self._predicate, as_list(keys["predicates"])))
+        style = {name: keys[name] for name in _STYLE if name in keys}
+        are_classes = any(predicate.value == _RDF_TYPE for predicate in predicates)
+        kind = Kind.IRI if are_classes else None
+        objects = tuple(self._object(entry, style, kind) for entry in as_list(keys["objects"]))
+        inverses = tuple(map(self._predicate, as_list(keys.get("inversepredicates"))))
+        if inverses and any(isinstance(o, TermMap) and o.kind is Kind.LITERAL for o in objects):
+            raise MappingProblem(node, "an inverse predicate needs objects that are not literals.")
+        graphs = self._resources(keys.get("graphs"))
+        return Statement(predicates, objects, inverses, graphs, self._condition(keys))
+
+    def _predicate(self, node: Any) -> TermMap:
+        return TermMap(_RDF_TYPE, Kind.IRI) if node == "a" else self._resources([node])[0]
+
+    def _resources(self, node: Any) -> tuple[TermMap, ...]:
+        terms = tuple(self._term(entry, {}, Kind.IRI) for entry in as_list(node))
+        if any(term.kind is Kind.LITERAL for term in terms):
+            raise MappingProblem(as_list(node)[0], "only an object can be a literal.")
+        return terms
+
+    def _object(self, node: Any, style: dict[str, Any], kind: Kind | None) -> TermMap | Join:
+        if isinstance(node, list) and node:
+            return self._term(node[0], style | _style(node[1:]), kind)
+        if isinstance(node, dict) and not node.keys().isdisjoint(["mapping", "mappings", "m"]):
+            return self._join(section(node, _JOIN))
+        return self._term(node, style, kind)
+
+    def _term(self, node: Any, style: dict[str, Any], kind: Kind | None) -> TermMap:
+        keys = style | ({"value": node} if isinstance(node, Text) else section(node, _TERM))
+        text = as_text(keys["value"]) if "value" in keys else None
+        if text is not None and (suffix := _KIND_SUFFIX.search(text)):
+            kind = Kind(suffix[1])
+        elif "type" in keys:
+            if str(as_text(keys["type"])) not in list(Kind):
+                raise MappingProblem(node, f"unknown type. {suggestion(keys['type'], Kind)}")
+            kind = Kind(keys["type"])
+        elif "datatype" in keys or "language" in keys:
+            kind = Kind.LITERAL
+
+        value: Value | None = None
+        if "function" in keys:
+            value = self._call(keys)
+        elif text is not None:
+            value = templates.parse(_KIND_SUFFIX.sub("", text), text.line, self._externals)
+            if kind is None and templates.looks_like_iri(value, self._prefixes):
+                kind = Kind.IRI
+            if kind is Kind.IRI:
+                value = templates.expand_prefix(value, text.line, self._prefixes)
+        elif kind is not Kind.BLANK:
+            raise MappingProblem(node, "'value' is missing.")
+
+        datatype = self._term(keys["datatype"], {}, Kind.IRI).value if "datatype" in keys else None
+        language = self._value(keys["language"]) if "language" in keys else None
+        if bool(datatype) + bool(language) > (kind is Kind.LITERAL):
+            raise MappingProblem(
+                node, "a literal has a datatype or a language; nothing else has either."
+            )
+        return TermMap(value, kind or Kind.LITERAL, datatype, language, self._condition(keys))
+
+    def _value(self, node: Any) -> Value:
+        if isinstance(node, dict):
+            keys = section(node, _TERM)
+            return self._call(keys) if "function" in keys else self._value(keys.get("value"))
+        return templates.parse(as_text(node), node.line, self._externals)
+
+    def _condition(self, keys: dict[str, Any]) -> Call | None:
+        calls = [self._call(self._call_keys(node)) for node in as_list(keys.get("condition"))]
+        return functions.all_of(calls) if calls else None
+
+    def _call_keys(self, node: Any) -> dict[str, Any]:
+        return {"function": node} if isinstance(node, Text) else section(node, _CALL, "function")
+
+    def _call(self, keys: dict[str, Any]) -> Call:
+        written = as_text(keys["function"])
+        name, inline, rest = written.partition("(")
+        parameters = _inline_parameters(rest, written.line) if inline else _parameters(keys)
+        arguments = tuple((parameter, self._value(value)) for parameter, value, _ in parameters)
+        [function] = templates.expand_prefix(
+            Template((name.strip(),)), written.line, self._prefixes
+        ).parts
+        return Call(str(function), arguments, written.line)
+
+    def _join(self, keys: dict[str, Any]) -> Join:
+        parent = as_text(keys["mapping"])
+        join = Join(str(parent), (), (), parent.line)
+        for node in as_list(keys.get("condition")):
+            call_keys = self._call_keys(node)
+            call = self._call(call_keys)
+            if functions.local_name(call.function) != "equal" or len(call.arguments) != 2:
+                raise MappingProblem(node, "a join's condition must be 'equal', of two values.")
+            # Unless it is marked, str1 is the child's value and str2 the parent's.
+            child, parent_key = (value for _, value in sorted(call.arguments, key=lambda a: a[0]))
+            sides = {name: side for name, _, side in _parameters(call_keys)}
+            if sides.get("str1") in ("o", "object") or sides.get("str2") in ("s", "subject"):
+                child, parent_key = parent_key, child
+            join = replace(
+                join,
+                child_keys=(*join.child_keys, child),
+                parent_keys=(*join.parent_keys, parent_key),
+            )
+        return join
+
+
+def _texts(node: Any) -> dict[str, str]:
+    return {str(name): str(as_text(value)) for name, value in as_keys(node).items()}
+
+
+def _source(access: Text, iterator: Any) -> Source:
+    name = access.removesuffix("~xpath")
+    if name not in (DOCUMENT, XHTML):
+        raise MappingProblem(
+            access, f"the source '{access}' cannot be read. Use {DOCUMENT}~xpath or {XHTML}~xpath."
+        )
+    if iterator is None:
+        return Source(name, Reference("/*", access.line))
+    return Source(name, Reference(str(as_text(iterator)), iterator.line))
+
+
+def _style(extra: list[Any]) -> dict[str, Any]:
+    """The datatype or language that may follow a value in a list."""
+    if not extra:
+        return {}
+    text = as_text(extra[0])
+    if text.endswith("~lang"):
+        return {"language": _at_line(text.removesuffix("~lang"), text.line)}
+    return {"datatype": text}
+
+
+def _parameters(keys: dict[str, Any]) -> Iterator[tuple[str, Any, str]]:
+    """Each parameter's name, its value, and the side of a join that it is marked with."""
+    for node in as_list(keys.get("parameters")):
+        if isinstance(node, list) and len(node) in (2, 3):
+            node = dict(zip(_PARAMETER, node, strict=False))
+        parts = section(node, _PARAMETER, "parameter", "value")
+        yield (
+            functions.local_name(as_text(parts["parameter"])),
+            parts["value"],
+            parts.get("from", ""),
+        )
+
+
+def _inline_parameters(text: str, line: int) -> Iterator[tuple[str, Any, str]]:
+    """The parameters of `name(a = 1, b = 2)` or `equal(1, 2)`, given what follows `(`."""
+    position = 0
+    while text.strip() not in ("", ")"):
+        end = templates.top_level(text, ",)", line)
+        argument, text = text[:end].strip(), text[end + 1 :]
+        position += 1
+        named = re.fullmatch(r"([\w:-]+)\s*=\s*(.*)", argument, re.S)
+        name, value = named.groups() if named else (f"str{position}", argument)
+        unquoted = re.sub(r"""^(['"])(.*)\1$""", r"\2", value)
+        yield functions.local_name(name), _at_line(unquoted, line), ""
+
+
+def _at_line(text: str, line: int) -> Text:
+    located = Text(text)
+    located.line = line
+    return located

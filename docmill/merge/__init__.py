@@ -1,0 +1,1 @@
+"""Merge the statements of all shards into one graph."""

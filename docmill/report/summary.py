@@ -1,0 +1,122 @@
+"""Add up the jobs' accounts into summary.json, rejected.jsonl and dropped.jsonl."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from docmill import plans
+from docmill.accounts import (
+    EnrichAccount,
+    GraphAccount,
+    MappingAccount,
+    PartAccount,
+    ValidationAccount,
+)
+from docmill.settings import Dataset
+
+
+@dataclass
+class Accounts:
+    parts: list[PartAccount]
+    enriched: list[EnrichAccount]
+    mapped: list[MappingAccount]
+    graph: GraphAccount
+    validation: ValidationAccount
+
+
+def summarize_dataset(
+    dataset: Dataset,
+    part_plan: Path,
+    parts: Sequence[Path],
+    enriched: Sequence[Path],
+    mapped: Sequence[Path],
+    graph: Path,
+    validation: Path,
+    summary: Path,
+    rejected: Path,
+    dropped: Path,
+) -> None:
+    accounts = Accounts(
+        [PartAccount.load(path) for path in parts],
+        [EnrichAccount.load(path) for path in enriched],
+        [MappingAccount.load(path) for path in mapped],
+        GraphAccount.load(graph),
+        ValidationAccount.load(validation),
+    )
+    files = {
+        url: path
+        for name in plans.names(part_plan)
+        for url, path, *_ in plans.read(part_plan, name)
+    }
+    rejections = [
+        {**rejection, "file": files[rejection["source"].partition("!/")[0].partition("?")[0]]}
+        for part in accounts.parts
+        for rejection in part.rejected
+    ]
+    rejected_count = _write_lines(rejections, rejected)
+    dropped_count = _write_lines((v for shard in accounts.mapped for v in shard.dropped), dropped)
+    content = _summary(dataset, accounts, rejected_count, dropped_count)
+    summary.write_text(json.dumps(content, indent=2, ensure_ascii=False) + "\n", "utf-8")
+
+
+def _write_lines(records: Iterable[Mapping[str, object]], path: Path) -> int:
+    lines = sorted({json.dumps(record, ensure_ascii=False) + "\n" for record in records})
+    path.write_text("".join(lines), "utf-8", errors="backslashreplace")
+    return len(lines)
+
+
+def _summary(
+    dataset: Dataset, accounts: Accounts, rejected: int, dropped: int
+) -> dict[str, object]:
+    validation = accounts.validation
+    entity_types = _total(shard.entity_types for shard in accounts.enriched)
+    matched = {path for shard in accounts.mapped for path in shard.matched}
+    unmatched = {path for shard in accounts.mapped for path in shard.unmatched} - matched
+    return {
+        "dataset": dataset.name,
+        "sources": sum(part.sources for part in accounts.parts),
+        "filtered": 0,
+        "rejected": rejected,
+        "records": sum(part.records for part in accounts.parts),
+        "documents": sum(shard.documents for shard in accounts.enriched),
+        "entities": sum(entity_types.values()),
+        "triples": accounts.graph.triples,
+        "dropped_values": dropped,
+        "conforms": validation.violations == 0 if validation.focus_nodes else None,
+        "violations": validation.violations,
+        "warnings": validation.warnings,
+        "infos": validation.infos,
+        "focus_nodes": validation.focus_nodes,
+        "messages": list(_messages(dataset, accounts)),
+        "record_rules": _total(part.record_rules for part in accounts.parts),
+        "entity_engine": accounts.enriched[0].engine or None,
+        "entity_types": entity_types,
+        "unmatched_references": sorted(unmatched) if dataset.has_own_mapping else [],
+    }
+
+
+def _total(counts: Iterable[dict[str, int]]) -> dict[str, int]:
+    return dict(sorted(sum(map(Counter, counts), Counter[str]()).items()))
+
+
+def _messages(dataset: Dataset, accounts: Accounts) -> Iterator[str]:
+    if not accounts.graph.triples:
+        yield "The mapping gave no triple. See unmatched_references in summary.json."
+    if not accounts.validation.focus_nodes:
+        yield (
+            "The shapes targeted no node, so nothing was checked. Compare their targets with the "
+            "classes in the graph, and mind http:// and https://."
+        )
+    if dataset.convert.key and (keyless := sum(p.records - p.keyed for p in accounts.parts)):
+        yield f"Records that lack the key '{dataset.convert.key}', and so joined none: {keyless}."
+    if foreign := sum(shard.not_english for shard in accounts.enriched):
+        yield (
+            f"Documents that are not in English, and so got no entities: {foreign}. "
+            "To search them too, name a model in entities.model."
+        )
+    searched = {field for shard in accounts.enriched for field in shard.fields_searched}
+    for field in (dataset.entities and dataset.entities.fields) or ():
+        if field not in searched:
+            yield f"No document has the field '{field}', which entities.fields names."

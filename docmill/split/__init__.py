@@ -1,0 +1,1 @@
+"""Join documents by group-id and deal them into shards."""

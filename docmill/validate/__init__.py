@@ -1,0 +1,1 @@
+"""Check a graph against SHACL shapes."""

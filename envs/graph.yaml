@@ -1,0 +1,15 @@
+# For mapping, merging and validation. The versions are those of requirements.txt.
+channels: [conda-forge, nodefaults]
+dependencies:
+  - python=3.11
+  - pip
+  - pip:
+      - lxml==6.2.1
+      - morph-kgc==2.10.0
+      - pandas==2.3.3
+      - pyoxigraph==0.3.22
+      - pyshacl==0.31.0
+      - python-dateutil==4.0.0
+      - rdflib==7.2.1
+      - resiliparse==2.1.0
+      - ruamel-yaml==0.18.17

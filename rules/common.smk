@@ -1,0 +1,107 @@
+"""The functions through which rules reach the settings and the plans."""
+
+import sys
+import time
+from operator import attrgetter
+from pathlib import Path
+
+HOME = Path(str(workflow.current_basedir)).parent
+# A checkout runs its own package, installed or not. Scripts inherit this path.
+sys.path.insert(0, str(HOME))
+
+from docmill import logs, plans
+from docmill.errors import DocmillError
+from docmill.report.verdict import describe
+from docmill.workflow.fingerprints import fingerprint
+from docmill.workflow.preparation import prepare
+
+STARTED = time.time()
+BRINGS_DATASETS = "datasets" in config or "input" in config or bool(workflow.overwrite_configfiles)
+IS_EXAMPLE = not BRINGS_DATASETS and not Path("config.yaml").exists()
+
+
+def needs_config_file():
+    return not BRINGS_DATASETS
+
+
+def config_file():
+    return HOME / "config.yaml" if IS_EXAMPLE else Path("config.yaml")
+
+
+def results():
+    return Path(workflow.pathvars.apply("<results>"))
+
+
+def refuse(error):
+    """End with the message alone: a traceback would bury it."""
+    sys.exit(f"docmill: {error}")
+
+
+def prepare_datasets():
+    try:
+        return prepare(config, HOME if IS_EXAMPLE else Path(), results())
+    except DocmillError as error:
+        refuse(error)
+
+
+def of_dataset(path):
+    """A function that gives a rule an attribute of its dataset, such as 'settings.base_iri'."""
+    def look_up(wildcards):
+        try:
+            return attrgetter(path)(DATASETS[wildcards.dataset])
+        except DocmillError as error:
+            refuse(error)
+
+    return look_up
+
+
+def folders(*names):
+    return lambda wildcards: [results() / wildcards.dataset / name for name in names]
+
+
+def fetched_model(wildcards):
+    model = DATASETS[wildcards.dataset].model_to_fetch
+    return ancient(expand(rules.fetch_model.output.link, model=model)) if model else []
+
+
+def strict_datasets():
+    return [name for name, dataset in DATASETS.items() if dataset.settings.on_violation == "fail"]
+
+
+def planned(checkpoint, wildcard, pattern, datasets):
+    files = []
+    for dataset in datasets:
+        plan = getattr(checkpoints, checkpoint).get(dataset=dataset).output.plan
+        files += expand(pattern, dataset=dataset, **{wildcard: plans.names(Path(plan))})
+    return files
+
+
+def parts(pattern):
+    return lambda wildcards: planned("plan_parts", "part", pattern, [wildcards.dataset])
+
+
+def shards(pattern):
+    return lambda wildcards: planned("plan_shards", "shard", pattern, [wildcards.dataset])
+
+
+def every_part(pattern):
+    return lambda _: planned("plan_parts", "part", pattern, DATASETS)
+
+
+def every_shard(pattern):
+    return lambda _: planned("plan_shards", "shard", pattern, DATASETS)
+
+
+def every_dataset(patterns):
+    return [f for name in DATASETS for f in expand([str(p) for p in patterns], dataset=name)]
+
+
+def show_summaries():
+    for path in (results() / name / "summary.json" for name in DATASETS):
+        if path.exists():
+            print(describe(path), file=sys.stderr)
+
+
+def show_problems():
+    for problem in logs.problems(results(), since=STARTED):
+        print(f"docmill: {problem}", file=sys.stderr)

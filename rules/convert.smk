@@ -1,0 +1,41 @@
+"""Reads a dataset's source files. Writes axml/, one file for each part."""
+
+
+checkpoint plan_parts:
+    """Group the sources into parts."""
+    output:
+        plan=directory("<results>/{dataset}/.work/part-plan"),
+    log:
+        "<results>/{dataset}/logs/plan_parts.log",
+    localrule: True
+    conda:
+        "../envs/documents.yaml"
+    params:
+        # Sources are not inputs: Snakemake would be slow to list them, and judge them by mtime.
+        fingerprint=of_dataset("parts_fingerprint"),
+        sources=of_dataset("sources"),
+        part_mb=of_dataset("settings.part_mb"),
+        outdated=folders("axml", ".work/parts", "logs/parts"),
+    script:
+        "../scripts/plan_parts.py"
+
+
+rule convert_part:
+    """Convert one part's sources to AXML."""
+    input:
+        # A part's name is a hash of its sources, so a new plan does not change it.
+        plan=ancient("<results>/{dataset}/.work/part-plan"),
+    output:
+        axml="<results>/{dataset}/axml/{part}.xml",
+        entries="<results>/{dataset}/.work/parts/{part}.index.jsonl",
+        pages="<results>/{dataset}/.work/parts/{part}.pages.zip",
+        account="<results>/{dataset}/.work/parts/{part}.account.json",
+    log:
+        "<results>/{dataset}/logs/parts/{part}.convert_part.log",
+    conda:
+        "../envs/documents.yaml"
+    params:
+        fingerprint=of_dataset("convert_fingerprint"),
+        settings=of_dataset("settings.convert"),
+    script:
+        "../scripts/convert_part.py"

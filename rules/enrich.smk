@@ -1,0 +1,35 @@
+"""Reads documents/. Writes enriched/, one file for each shard."""
+
+
+rule fetch_model:
+    """Fetch a model into the user's cache. No other rule uses the network."""
+    output:
+        link="<results>/.work/models/{model}",
+    log:
+        "<results>/.work/logs/{model}.fetch_model.log",
+    localrule: True
+    conda:
+        "../envs/entities.yaml"
+    script:
+        "../scripts/fetch_model.py"
+
+
+rule enrich_shard:
+    """Find the entities in one shard's documents."""
+    input:
+        documents="<results>/{dataset}/documents/{shard}.xml",
+        model=fetched_model,
+    output:
+        enriched="<results>/{dataset}/enriched/{shard}.xml",
+        account="<results>/{dataset}/.work/shards/{shard}.enrich.json",
+    log:
+        "<results>/{dataset}/logs/shards/{shard}.enrich_shard.log",
+    priority: 1  # the longest jobs go first, so that short ones fill the gaps at the end
+    conda:
+        "../envs/entities.yaml"
+    params:
+        fingerprint=of_dataset("enrich_fingerprint"),
+        settings=of_dataset("settings.entities"),
+        base_iri=of_dataset("settings.base_iri"),
+    script:
+        "../scripts/enrich_shard.py"

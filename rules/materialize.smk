@@ -1,0 +1,22 @@
+"""Reads enriched/. Writes each shard's sorted statements, and its halves of the joins."""
+
+
+rule materialize_shard:
+    """Run the mapping over one shard."""
+    input:
+        enriched="<results>/{dataset}/enriched/{shard}.xml",
+        pages="<results>/{dataset}/.work/shards/{shard}.pages.zip",
+    output:
+        graph="<results>/{dataset}/.work/shards/{shard}.nq",
+        joins="<results>/{dataset}/.work/shards/{shard}.joins.json",
+        account="<results>/{dataset}/.work/shards/{shard}.mapping.json",
+    log:
+        "<results>/{dataset}/logs/shards/{shard}.materialize_shard.log",
+    conda:
+        "../envs/graph.yaml"
+    params:
+        fingerprint=of_dataset("materialize_fingerprint"),
+        mapping=of_dataset("mapping"),
+        base_iri=of_dataset("settings.base_iri"),
+    script:
+        "../scripts/materialize_shard.py"

@@ -1,0 +1,37 @@
+"""Reads the shards' statements. Writes graph.nq and graph.jsonld."""
+
+
+rule merge_graph:
+    """Complete the joins, and merge all statements into one sorted file."""
+    input:
+        plan="<results>/{dataset}/.work/shard-plan",
+        shards=shards(rules.materialize_shard.output.graph),
+        joins=shards(rules.materialize_shard.output.joins),
+    output:
+        graph="<results>/{dataset}/graph.nq",
+        account="<results>/{dataset}/.work/graph.json",
+    log:
+        "<results>/{dataset}/logs/merge_graph.log",
+    conda:
+        "../envs/graph.yaml"
+    params:
+        fingerprint=fingerprint("merge"),
+    script:
+        "../scripts/merge_graph.py"
+
+
+rule write_jsonld:
+    """Write the same graph as compact JSON-LD."""
+    input:
+        graph="<results>/{dataset}/graph.nq",
+    output:
+        jsonld="<results>/{dataset}/graph.jsonld",
+    log:
+        "<results>/{dataset}/logs/write_jsonld.log",
+    conda:
+        "../envs/graph.yaml"
+    params:
+        fingerprint=fingerprint("merge"),
+        prefixes=of_dataset("mapping.prefixes"),
+    script:
+        "../scripts/write_jsonld.py"

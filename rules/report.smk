@@ -1,0 +1,48 @@
+"""Reads the jobs' accounts. Writes summary.json, rejected.jsonl and dropped.jsonl."""
+
+
+rule summarize_dataset:
+    """Add up what went in, what was left out and what came out."""
+    input:
+        plan="<results>/{dataset}/.work/part-plan",
+        parts=parts(rules.convert_part.output.account),
+        enriched=shards(rules.enrich_shard.output.account),
+        mapped=shards(rules.materialize_shard.output.account),
+        graph="<results>/{dataset}/.work/graph.json",
+        validation="<results>/{dataset}/.work/validation.json",
+    output:
+        summary=report(
+            "<results>/{dataset}/summary.json",
+            category="Summaries",
+            labels={"dataset": "{dataset}"},
+        ),
+        rejected="<results>/{dataset}/rejected.jsonl",
+        dropped="<results>/{dataset}/dropped.jsonl",
+    log:
+        "<results>/{dataset}/logs/summarize_dataset.log",
+    localrule: True
+    conda:
+        "../envs/documents.yaml"
+    params:
+        fingerprint=fingerprint("report"),
+        dataset=of_dataset("settings"),
+    script:
+        "../scripts/summarize_dataset.py"
+
+
+rule enforce_verdicts:
+    """Fail for `on_violation: fail`. It comes last, so that every result is kept."""
+    input:
+        summaries=every_dataset([rules.summarize_dataset.output.summary]),
+        graphs=every_dataset([rules.write_jsonld.output.jsonld]),
+    output:
+        passed="<results>/.work/passed",
+    log:
+        "<results>/.work/logs/enforce_verdicts.log",
+    localrule: True
+    conda:
+        "../envs/documents.yaml"
+    params:
+        strict=strict_datasets(),
+    script:
+        "../scripts/enforce_verdicts.py"

@@ -1,0 +1,43 @@
+"""Reads axml/. Writes documents/, one file for each shard."""
+
+
+checkpoint plan_shards:
+    """Group the documents by group-id, and the groups into shards."""
+    input:
+        plan="<results>/{dataset}/.work/part-plan",
+        axml=parts(rules.convert_part.output.axml),
+        pages=parts(rules.convert_part.output.pages),
+        entries=parts(rules.convert_part.output.entries),
+        accounts=parts(rules.convert_part.output.account),
+    output:
+        plan=directory("<results>/{dataset}/.work/shard-plan"),
+    log:
+        "<results>/{dataset}/logs/plan_shards.log",
+    conda:
+        "../envs/documents.yaml"
+    params:
+        fingerprint=fingerprint("split"),
+        key=of_dataset("settings.convert.key"),
+        shard_mb=of_dataset("settings.shard_mb"),
+        outdated=folders("documents", "enriched", ".work/shards", "logs/shards"),
+    script:
+        "../scripts/plan_shards.py"
+
+
+rule split_shard:
+    """Cut one shard's documents out of the AXML files, and join them."""
+    input:
+        # A shard's name is a hash of its documents, so it matters not which parts hold them now.
+        plan=ancient("<results>/{dataset}/.work/shard-plan"),
+    output:
+        documents="<results>/{dataset}/documents/{shard}.xml",
+        pages="<results>/{dataset}/.work/shards/{shard}.pages.zip",
+    log:
+        "<results>/{dataset}/logs/shards/{shard}.split_shard.log",
+    conda:
+        "../envs/documents.yaml"
+    params:
+        fingerprint=fingerprint("split"),
+        base_iri=of_dataset("settings.base_iri"),
+    script:
+        "../scripts/split_shard.py"

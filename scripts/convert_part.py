@@ -1,0 +1,17 @@
+"""Convert one part to AXML."""
+
+from pathlib import Path
+
+from docmill import logs
+from docmill.convert.part import convert_part
+
+with logs.to_file(snakemake.log[0]):
+    convert_part(
+        plan=Path(snakemake.input.plan),
+        part=snakemake.wildcards.part,
+        settings=snakemake.params.settings,
+        axml=Path(snakemake.output.axml),
+        index=Path(snakemake.output.entries),
+        pages=Path(snakemake.output.pages),
+        account=Path(snakemake.output.account),
+    )

@@ -1,0 +1,13 @@
+"""Fail if a dataset that must conform does not."""
+
+from pathlib import Path
+
+from docmill import logs
+from docmill.report.verdict import enforce_verdicts
+
+with logs.to_file(snakemake.log[0]):
+    enforce_verdicts(
+        summaries=list(map(Path, snakemake.input.summaries)),
+        strict=snakemake.params.strict,
+        passed=Path(snakemake.output.passed),
+    )

@@ -1,0 +1,15 @@
+"""Find the entities in one shard."""
+
+from pathlib import Path
+
+from docmill import logs
+from docmill.enrich.shard import enrich_shard
+
+with logs.to_file(snakemake.log[0]):
+    enrich_shard(
+        source=Path(snakemake.input.documents),
+        settings=snakemake.params.settings,
+        base_iri=snakemake.params.base_iri,
+        enriched=Path(snakemake.output.enriched),
+        account=Path(snakemake.output.account),
+    )

@@ -1,0 +1,17 @@
+"""Run the mapping over one shard."""
+
+from pathlib import Path
+
+from docmill import logs
+from docmill.materialize.shard import materialize_shard
+
+with logs.to_file(snakemake.log[0]):
+    materialize_shard(
+        enriched=Path(snakemake.input.enriched),
+        pages=Path(snakemake.input.pages),
+        mapping=snakemake.params.mapping,
+        base_iri=snakemake.params.base_iri,
+        graph=Path(snakemake.output.graph),
+        joins=Path(snakemake.output.joins),
+        account=Path(snakemake.output.account),
+    )

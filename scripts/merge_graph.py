@@ -1,0 +1,14 @@
+"""Merge the shards' statements into graph.nq."""
+
+from pathlib import Path
+
+from docmill import logs
+from docmill.merge.nquads import merge_graph
+
+with logs.to_file(snakemake.log[0]):
+    merge_graph(
+        shards=list(map(Path, snakemake.input.shards)),
+        joins=list(map(Path, snakemake.input.joins)),
+        graph=Path(snakemake.output.graph),
+        account=Path(snakemake.output.account),
+    )

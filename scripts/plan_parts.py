@@ -1,0 +1,14 @@
+"""Group a dataset's sources into parts."""
+
+from pathlib import Path
+
+from docmill import logs
+from docmill.convert.part_plan import plan_parts
+
+with logs.to_file(snakemake.log[0]):
+    plan_parts(
+        sources=snakemake.params.sources,
+        part_mb=snakemake.params.part_mb,
+        plan=Path(snakemake.output.plan),
+        outdated=snakemake.params.outdated,
+    )

@@ -1,0 +1,17 @@
+"""Group a dataset's documents into shards."""
+
+from pathlib import Path
+
+from docmill import logs
+from docmill.split.shard_plan import PartFiles, plan_shards
+
+with logs.to_file(snakemake.log[0]):
+    files = snakemake.input
+    plan_shards(
+        dataset=snakemake.wildcards.dataset,
+        parts=list(map(PartFiles, files.axml, files.pages, files.entries, files.accounts)),
+        key=snakemake.params.key,
+        shard_mb=snakemake.params.shard_mb,
+        plan=Path(snakemake.output.plan),
+        outdated=snakemake.params.outdated,
+    )

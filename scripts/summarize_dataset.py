@@ -1,0 +1,20 @@
+"""Write a dataset's summary and its lists of what was left out."""
+
+from pathlib import Path
+
+from docmill import logs
+from docmill.report.summary import summarize_dataset
+
+with logs.to_file(snakemake.log[0]):
+    summarize_dataset(
+        dataset=snakemake.params.dataset,
+        part_plan=Path(snakemake.input.plan),
+        parts=list(map(Path, snakemake.input.parts)),
+        enriched=list(map(Path, snakemake.input.enriched)),
+        mapped=list(map(Path, snakemake.input.mapped)),
+        graph=Path(snakemake.input.graph),
+        validation=Path(snakemake.input.validation),
+        summary=Path(snakemake.output.summary),
+        rejected=Path(snakemake.output.rejected),
+        dropped=Path(snakemake.output.dropped),
+    )

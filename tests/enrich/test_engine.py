@@ -1,0 +1,98 @@
+import json
+import random
+
+import pytest
+import spacy
+from hypothesis import given
+from hypothesis import strategies as st
+
+from docmill.enrich import recognizer, spacy_weights
+from docmill.enrich.fast_engine import FastEngine
+from docmill.enrich.recognizer import StockEngine, choose_engine, load_pipeline, recognize
+
+NOT_NER = ["tok2vec", "tagger", "parser", "senter", "attribute_ruler", "lemmatizer"]
+WORDS = (
+    "Mia Roth Oslo the Bank of America New York U.S. 3 May 2016 $ 5 million don't 's met in , . "
+    "( ) :) é 北京 😀 gonna Dr. http://example.org/a"
+).split()
+texts = st.lists(st.sampled_from([*WORDS, "\n", " ", "\t"]), max_size=60).map(" ".join)
+
+
+@pytest.fixture(scope="module", params=["model", "small_model"])
+def engines(request):
+    """The fast engine as docmill loads it, and spaCy as its own documentation loads it."""
+    folder = request.getfixturevalue(request.param)
+    return load_pipeline(folder), StockEngine(spacy.load(folder, exclude=NOT_NER))
+
+
+@pytest.fixture(scope="module")
+def fast(engines):
+    engine = choose_engine(engines[0])
+    assert isinstance(engine, FastEngine)
+    return engine
+
+
+@given(st.lists(texts, max_size=6))
+def test_random_texts_give_spacy_s_entities(fast, engines, batch):
+    assert list(fast.find(batch)) == list(engines[1].find(batch))
+
+
+def test_real_texts_give_spacy_s_entities_in_any_batching(engines, shared):
+    nlp, stock = engines
+    lines = (shared / "corpus/ner/wikigold.jsonl").read_bytes().splitlines()
+    real = ["", " \n", *(json.loads(line)["text"] for line in lines)]
+    expected = dict(zip(real, stock.find(real), strict=True))
+    assert sum(map(len, expected.values())) > 4000
+    for batch_tokens, max_types in [(16_384, 200_000), (1, 200_000), (700, 50)]:
+        random.Random(batch_tokens).shuffle(real)
+        found = FastEngine(nlp, batch_tokens, max_types).find(real)
+        assert dict(zip(real, found, strict=True)) == expected
+
+
+def test_a_long_text_is_cut_between_words_and_keeps_true_offsets(fast, monkeypatch):
+    monkeypatch.setattr(recognizer, "_LONGEST_PIECE", 200)
+    text = "😀 Yesterday Angela Merkel spoke to the press. " * 50
+    [found] = recognize(fast, [text])
+    assert [text[start:end] for start, end, label in found if label == "PERSON"] == [
+        "Angela Merkel"
+    ] * 50
+
+
+def test_a_model_with_rules_runs_on_spacy(tmp_path):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("entity_ruler").add_patterns([{"label": "PER", "pattern": "Zork"}])
+    nlp.to_disk(tmp_path)
+    engine = choose_engine(load_pipeline(tmp_path))
+    assert isinstance(engine, StockEngine)
+    assert recognize(engine, ["Hi Zork"]) == [[(3, 7, "PERSON")]]
+
+
+def test_a_recognizer_that_shares_its_encoder_runs_on_spacy(tmp_path):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("tok2vec")
+    listener = {"@architectures": "spacy.Tok2VecListener.v1", "width": 96}
+    parser = {
+        "@architectures": "spacy.TransitionBasedParser.v2",
+        "state_type": "ner",
+        "tok2vec": listener,
+    }
+    sizes = {"extra_state_tokens": False, "hidden_width": 8, "maxout_pieces": 2, "use_upper": True}
+    nlp.add_pipe("ner", config={"model": parser | sizes}).add_label("THING")
+    spacy.util.fix_random_seed(0)
+    example = spacy.training.Example.from_dict(
+        nlp.make_doc("Hi Zork"), {"entities": [(3, 7, "THING")]}
+    )
+    nlp.initialize(lambda: [example])
+    for _ in range(20):
+        nlp.update([example])
+    nlp.to_disk(tmp_path)
+    engine = choose_engine(load_pipeline(tmp_path))
+    assert isinstance(engine, StockEngine)
+    assert recognize(engine, ["Hi Zork"]) == [[(3, 7, "THING")]]
+
+
+def test_weights_that_fail_the_probe_are_not_used(engines, monkeypatch):
+    weights = spacy_weights.read_weights(engines[0])
+    weights.layers.reverse()
+    monkeypatch.setattr(spacy_weights, "read_weights", lambda _: weights)
+    assert isinstance(choose_engine(engines[0]), StockEngine)

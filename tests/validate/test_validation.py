@@ -1,0 +1,162 @@
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pyshacl
+import pytest
+from graphs import findings, turtle
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from docmill.accounts import ValidationAccount
+from docmill.errors import DocmillError
+from docmill.validate.graph import validate_graph
+from docmill.validate.shapes_graph import check_shapes
+
+XSD = "http://www.w3.org/2001/XMLSchema#"
+TYPE = "<http://www.w3.org/1999/02/22-rdf-syntax-ns#type>"
+PREFIXES = (
+    f"@prefix sh: <http://www.w3.org/ns/shacl#> . @prefix : <http://e/> . @prefix xsd: <{XSD}> .\n"
+)
+
+
+def validated(lines, shapes):
+    with tempfile.TemporaryDirectory() as folder:
+        graph, shapes_file, report, account = (Path(folder, name) for name in "gsra")
+        graph.write_text("".join(f"{line} .\n" for line in sorted(lines)), "utf-8")
+        shapes_file.write_text(PREFIXES + shapes, "utf-8")
+        check_shapes([shapes_file])
+        validate_graph(graph, [shapes_file], report, account)
+        return report.read_text("utf-8"), ValidationAccount.load(account)
+
+
+nodes = st.sampled_from([f"<http://e/n{n}>" for n in range(5)])
+values = nodes | st.sampled_from(
+    ['"a"', '"b"@en', '"c"@en', f'"1"^^<{XSD}integer>', f'"x"^^<{XSD}date>']
+)
+triples = st.one_of(
+    st.builds("{} <http://e/{}> {}".format, nodes, st.sampled_from("pq"), values),
+    st.builds(f"{{}} {TYPE} <http://e/{{}}>".format, nodes, st.sampled_from("AB")),
+)
+paths = st.sampled_from(
+    [":p", ":q", "[ sh:inversePath :p ]", "( :p :q )", "[ sh:oneOrMorePath :p ]"]
+)
+simple = st.sampled_from(
+    [
+        "sh:class :A",
+        "sh:nodeKind sh:IRI",
+        "sh:datatype xsd:date",
+        "sh:in ( :n0 :n1 'a' )",
+        "sh:hasValue :n2",
+        "sh:pattern '[ab]'",
+        "sh:minLength 2 ; sh:severity sh:Warning",
+        "sh:disjoint :q",
+        "sh:closed true",
+    ]
+)
+counts = st.sampled_from(["sh:minCount 1", "sh:maxCount 1", "sh:uniqueLang true", "sh:equals :q"])
+constraints = st.recursive(
+    simple,
+    lambda inner: st.one_of(
+        st.builds("sh:property [ sh:path {} ; {} ]".format, paths, inner | counts),
+        st.builds(
+            "sh:property [ sh:path :p ; sh:node [ {} ] ], [ sh:path :q ; {} ]".format, inner, counts
+        ),
+        st.builds("sh:node [ {} ]".format, inner),
+        st.builds("sh:not [ {} ]".format, inner),
+        st.builds("sh:or ( [ {} ] [ {} ] )".format, inner, inner),
+        st.builds(
+            "sh:property [ sh:path :p ; sh:qualifiedValueShape [ {} ] ; sh:qualifiedMinCount 1 ]".format,
+            inner,
+        ),
+    ),
+    max_leaves=4,
+)
+
+
+def assert_same_as_stock(lines, shapes):
+    data = turtle("".join(f"{line} .\n" for line in lines))
+    _, expected, _ = pyshacl.validate(data, shacl_graph=turtle(PREFIXES + shapes))
+    assert findings(turtle(validated(lines, shapes)[0])) == findings(expected)
+    return findings(expected)
+
+
+@settings(max_examples=150)
+@given(st.sets(triples, min_size=8, max_size=25), constraints)
+def test_same_results_as_stock_pyshacl(lines, constraint):
+    assert_same_as_stock(
+        lines, f":S a sh:NodeShape ; sh:targetClass :A ; sh:targetSubjectsOf :p ; {constraint} ."
+    )
+
+
+@pytest.mark.filterwarnings("ignore::pyshacl.errors.ShapeRecursionWarning")
+@pytest.mark.parametrize(
+    "constraint",
+    [
+        "sh:property [ sh:path :p ; sh:node :S ] , [ sh:path :q ; sh:minCount 1 ]",
+        "sh:sparql [ sh:select 'SELECT $this ?value { $this ?any ?value FILTER isLiteral(?value) }' ]",
+    ],
+)
+def test_recursive_and_sparql_shapes_equal_stock_pyshacl(constraint):
+    ring = {f"<http://e/n{n}> <http://e/p> <http://e/n{(n + 1) % 3}>" for n in range(3)}
+    lines = ring | {'<http://e/n0> <http://e/q> "a"'}
+    conforms, _ = assert_same_as_stock(lines, f":S sh:targetSubjectsOf :p ; {constraint} .")
+    assert not conforms
+
+
+def test_counts_by_severity_over_the_union_of_graphs():
+    lines = [
+        f'<http://e/n> <http://e/p> "{n}"^^<{XSD}integer> <http://e/{g}>'
+        for n in ("01", "1")
+        for g in "gh"
+    ]
+    shapes = """:S sh:targetSubjectsOf :p ; sh:property [ sh:path :p ; sh:maxCount 1 ],
+      [ sh:path :p ; sh:maxCount 2 ], [ sh:path :q ; sh:minCount 1 ; sh:severity sh:Warning ] ."""
+    assert validated(lines, shapes)[1] == ValidationAccount(focus_nodes=1, violations=1, warnings=1)
+
+
+def test_the_report_s_bytes_do_not_depend_on_the_process(project):
+    project.write("g", "".join(f'<http://e/n{n}> <http://e/p> "{n}" .\n' for n in range(5)))
+    project.write(
+        "s",
+        PREFIXES
+        + """[] sh:targetSubjectsOf :p ; sh:property [ sh:path [ sh:alternativePath ( :p :q ) ] ;
+          sh:in ( :a :b :c :d ) ; sh:class :A, :B, :C ; sh:hasValue :a, :b, :c ;
+          sh:node [ sh:minLength 3 ], [ sh:nodeKind sh:IRI ] ; sh:or ( [ sh:class :A ] [ sh:class :B ] ) ] .""",
+    )
+    code = (
+        "from pathlib import Path as P; from docmill.validate.graph import validate_graph; "
+        "validate_graph(P('g'), [P('s')], P('r'), P('a')); print(P('r').read_text())"
+    )
+    reports = {
+        subprocess.check_output(
+            [sys.executable, "-c", code],
+            cwd=project.folder,
+            env=os.environ | {"PYTHONHASHSEED": seed},
+        )
+        for seed in "123"
+    }
+    assert len(reports) == 1
+    assert b"not in list" in reports.pop()
+
+
+@pytest.mark.parametrize(
+    ("shapes", "message"),
+    [
+        (":S sh:targetClass", "is not Turtle"),
+        (":S sh:property [ sh:path :p ; sh:mincount 1 ] .", "Did you mean 'minCount'"),
+        (":S sh:property [ sh:path :p ; sh:minCount 'one' ] .", "cannot be used.*minCount"),
+        (":S sh:property [ sh:path :p ; sh:pattern '(' ] .", "cannot be used.*pattern"),
+        (":S sh:target [ sh:select 'x' ] .", "sh:target is not supported"),
+        (":S sh:targetNode :n ; sh:sparql [ sh:select 'SELECT $this {' ] .", "SPARQL"),
+        (
+            ":S sh:targetNode :n ; sh:sparql [ sh:select 'SELECT $this { $this ?p ?o MINUS { ?a ?b ?c } }' ] .",
+            "MINUS",
+        ),
+    ],
+)
+def test_bad_shapes_are_not_a_verdict(shapes, message):
+    with pytest.raises(DocmillError, match=message):
+        validated([], shapes)

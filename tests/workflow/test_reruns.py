@@ -1,0 +1,95 @@
+import os
+import shutil
+
+from projects import Project
+
+from docmill.settings import DEFAULT_MAPPING
+
+SMALL = {"part_mb": 0.005, "shard_mb": 0.004}
+PER_SHARD = ("split_shard", "enrich_shard", "materialize_shard")
+
+
+def records(numbers, word="Oslo"):
+    return (
+        "<r>"
+        + "".join(f"<d><id>{n}</id><text>Note {n} from {word}.</text></d>" for n in numbers)
+        + "</r>"
+    )
+
+
+def clean_copy(project, folder, **options):
+    copy = Project(folder)
+    shutil.copytree(
+        project.folder,
+        folder,
+        ignore=shutil.ignore_patterns("results", ".snakemake"),
+        dirs_exist_ok=True,
+    )
+    copy.run(**options)
+    return copy
+
+
+def listing(project):
+    return {p.relative_to(project.folder) for p in (project.folder / "results").rglob("*")}
+
+
+def test_work_follows_change_and_ends_as_a_clean_run_does(project, tmp_path_factory):
+    first = project.write("in/a.xml", records(range(30)))
+    second = project.write("in/b.xml", records(range(30, 60)))
+    mapping = project.write("m.yml", DEFAULT_MAPPING.read_text())
+    project.configure(SMALL, key="id", mapping="m.yml")
+    assert project.run().jobs["enrich_shard"] > 3
+
+    first.touch()
+    assert "Nothing to be done" in project.run("--dry-run").output
+
+    old_times = (second.stat().st_atime_ns, second.stat().st_mtime_ns)
+    second.write_text(second.read_text().replace("45 from Oslo", "45 from Kiel"))
+    os.utime(second, ns=old_times)
+    jobs = project.run().jobs
+    assert [jobs[rule] for rule in ("convert_part", *PER_SHARD)] == [1, 1, 1, 1]
+    assert "Kiel" in project.result("graph.nq").read_text()
+
+    first.write_text(records([99, *range(30)]))
+    assert project.run().jobs["enrich_shard"] == 1
+
+    mapping.write_text(mapping.read_text().replace("schema:text", "schema:articleBody"))
+    jobs = project.run().jobs
+    assert jobs["materialize_shard"] > 3 and not jobs["enrich_shard"]
+
+    project.write("s.ttl", "[] <http://www.w3.org/ns/shacl#targetNode> 1 .")
+    project.configure(SMALL, key="id", mapping="m.yml", shapes=["default", "s.ttl"])
+    assert set(project.run().jobs) == {"validate_graph", "summarize_dataset", "all"}
+
+    second.unlink()
+    project.run()
+    clean = clean_copy(project, tmp_path_factory.mktemp("clean"))
+    assert project.final_bytes() == clean.final_bytes()
+    assert listing(project) == listing(clean)
+
+
+def test_same_bytes_for_any_sharding_cores_and_locale(project, tmp_path_factory, small_model):
+    project.write("in/a.xml", records(range(20), "Mia Roth in Köln"))
+    project.write("in/b.xml", records(range(10, 30), "Roth"))
+    settings = {"key": "id", "entities": {"model": str(small_model)}}
+    project.configure(SMALL, **settings)
+    assert project.run().jobs["enrich_shard"] > 1
+    project.configure(**settings)
+    whole = clean_copy(
+        project, tmp_path_factory.mktemp("whole"), cores=1, LC_ALL="C", PYTHONUTF8="0"
+    )
+    assert project.summary()["entities"] > 30
+    assert project.final_bytes() == whole.final_bytes()
+
+
+def test_deleted_results_and_an_emptied_cache_are_made_again(project, tmp_path_factory):
+    cache = tmp_path_factory.mktemp("cache")
+    project.write("in/a.txt", "Mia Roth wrote from Oslo.")
+    project.configure(entities={"model": "en_core_web_sm"})
+    project.run(DOCMILL_CACHE=str(cache))
+    before = project.final_bytes()
+    shutil.rmtree(cache)
+    for stage in ("axml", "documents", "enriched"):
+        shutil.rmtree(project.result(stage))
+    assert project.run(DOCMILL_CACHE=str(cache)).jobs["fetch_model"] == 1
+    assert project.final_bytes() == before
