@@ -29,7 +29,7 @@ class Converted:
 
     @property
     def fields(self):
-        assert self.reasons == []
+        assert not self.reasons, self.reasons
         return [[tuple(field) for field in document.fields] for document in self.documents]
 
     @property

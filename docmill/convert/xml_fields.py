@@ -7,10 +7,11 @@ from lxml import etree
 from docmill.document import Field
 
 _XML_NAMESPACE = "http://www.w3.org/XML/1998/namespace"
-# Markup within a line, which may fall inside a word, in HTML, JATS, TEI and DocBook.
-_INLINE = frozenset(
-    "a abbr b bold cite code em emph emphasis font hi i italic mark sc small span strong sub "
-    "subscript sup superscript tt u underline".split()
+# Markup within a line, which may fall inside a word, in HTML, JATS, TEI and DocBook. Some of the
+# second group are also names of fields.
+_EMPHASIS = frozenset("bold em emph emphasis hi i italic sc strong sup underline".split())
+_INLINE = _EMPHASIS | set(
+    "a abbr b cite code font mark small span sub subscript superscript tt u".split()
 )
 _BLOCKS = frozenset(
     "br div h1 h2 h3 h4 h5 h6 head item l lb li list-item p para row sec td th title tr".split()
@@ -30,7 +31,7 @@ def record_fields(record: etree._Element) -> list[Field]:
 def _flatten(element: etree._Element, fields: list[Field]) -> None:
     name = qualified_name(element)
     fields.extend(_attributes(element, name))
-    if not holds_prose(element):
+    if not holds_prose(element) and not all(local_name(child) in _EMPHASIS for child in element):
         for child in element.iterchildren("*"):
             _flatten(child, fields)
         return
@@ -62,9 +63,7 @@ def holds_prose(element: etree._Element) -> bool:
     """Whether an element is a piece of text, perhaps with markup, rather than a container."""
     if not len(element) or (element.text or "").strip():
         return True
-    if any((child.tail or "").strip() for child in element):
-        return True
-    return len(element) == 1 and local_name(element[0]) in _INLINE and not len(element[0])
+    return any((child.tail or "").strip() for child in element)
 
 
 def readable_text(element: etree._Element) -> str:

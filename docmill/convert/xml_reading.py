@@ -43,12 +43,18 @@ def events(
         )
 
 
-def root_children(resource: Resource) -> Iterator[etree._Element]:
-    """Each child of the root, complete. It is dropped when the next is asked for."""
+def root_children(resource: Resource) -> Iterator[etree._Element | str]:
+    """Each child of the root, and any text between them. It is dropped when the next is asked for."""
     depth = 0
     for event, element in events(resource, "start", "end"):
         depth += 1 if event == "start" else -1
-        if event == "end" and depth == 1:
+        if event == "start" or depth > 1:
+            continue
+        root = element.getparent() if depth else element
+        previous = element.getprevious() if depth else next(reversed(element), None)
+        if loose := ((root.text if previous is None else previous.tail) or "").strip():  # type: ignore[union-attr]
+            yield loose
+        if depth:
             yield element
             _release(element)
 

@@ -9,7 +9,7 @@ from lxml import etree
 from docmill.convert import xml_reading
 from docmill.convert.converter import XML, Converter, Resource
 from docmill.convert.xml_fields import holds_prose, record_fields
-from docmill.document import Document
+from docmill.document import Document, Field
 
 _CHILDREN_SAMPLED = 200
 
@@ -21,6 +21,7 @@ class XmlConverter(Converter):
         self._records = records
 
     def convert(self, resource: Resource) -> Iterator[Document]:
+        records: Iterator[etree._Element | str]
         if self._records:
             resource.record_rule = f"records: {self._records}"
             records = xml_reading.named_records(resource, self._records)
@@ -34,7 +35,8 @@ class XmlConverter(Converter):
             yield Document(record_fields(tree.getroot()))
             return
         for number, record in enumerate(records, 1):
-            yield Document(record_fields(record), *resource.row(number))
+            fields = [Field("body", record)] if isinstance(record, str) else record_fields(record)
+            yield Document(fields, *resource.row(number))
 
 
 def _children_are_records(resource: Resource) -> bool:
@@ -43,10 +45,8 @@ def _children_are_records(resource: Resource) -> bool:
     containers = 0
     structured: Counter[object] = Counter()
     for child in islice(xml_reading.root_children(resource), _CHILDREN_SAMPLED):
-        root = child.getparent()
-        before = root.text if (previous := child.getprevious()) is None else previous.tail  # type: ignore[union-attr]
-        if (before or "").strip():
-            return False  # text between the children would be lost
+        if isinstance(child, str):
+            return False
         children += 1
         is_container = not holds_prose(child) or bool(child.attrib and not child.text)
         containers += is_container

@@ -92,6 +92,7 @@ class TriplesMap:
 class Mapping:
     prefixes: dict[str, str]
     triples_maps: tuple[TriplesMap, ...]
+    base: str = ""  # for relative IRIs, in place of each document's URL
 
     def joins_to(self, parent: TriplesMap) -> list[tuple[TriplesMap, Join]]:
         children = ((child, join) for child in self.triples_maps for join in find(Join, child))

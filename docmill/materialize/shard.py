@@ -41,7 +41,7 @@ def materialize_shard(
     statements, tally = Statements(mapping), MappingAccount()
     for extraction in extractions:
         name = extraction.triples_map.name
-        table = Table(name, extraction.xpaths, extraction.rows, base_iri)
+        table = Table(name, extraction.xpaths, extraction.rows, base_iri, mapping.base)
         statements.add(extraction.triples_map, table)
         tally.dropped += table.dropped
         found = {f"$({xpath})": any(column) for xpath, column in table.columns.items() if column}

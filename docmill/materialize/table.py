@@ -24,13 +24,19 @@ class Origin(NamedTuple):
 
 class Table:
     def __init__(
-        self, name: str, xpaths: Sequence[str], rows: Sequence[tuple[Origin, Row]], base_iri: str
+        self,
+        name: str,
+        xpaths: Sequence[str],
+        rows: Sequence[tuple[Origin, Row]],
+        base_iri: str,
+        relative_to: str,
     ) -> None:
         self.origins = [origin for origin, _ in rows]
         self.columns = {xpath: [row[i] for _, row in rows] for i, xpath in enumerate(xpaths)}
         self.dropped: list[DroppedValue] = []
         self._name = name
         self._base_iri = base_iri
+        self._relative_to = relative_to
 
     def terms(self, term_map: TermMap) -> Column:
         """Each row's terms, in N-Quads syntax. A missing value gives none."""
@@ -115,7 +121,7 @@ class Table:
         return _once_each(self._combinations(gaps), lambda rows: morph.fill_iris(template, rows))
 
     def _repaired(self, iri: str, origin: Origin) -> str | None:
-        if repaired := rdf_terms.repair_iri(iri, origin.url):
+        if repaired := rdf_terms.repair_iri(iri, self._relative_to or origin.url):
             return f"<{repaired}>"
         self._drop(origin, iri, "it is not an IRI, and cannot be made one")
         return None

@@ -95,6 +95,16 @@ def looks_like_iri(template: Template, prefixes: Mapping[str, str]) -> bool:
     )
 
 
+def absolute(template: Template, line: int, base: str) -> Template:
+    """An IRI template that starts with text must start with a scheme, or the mapping has a base."""
+    first = template.parts[0] if template.parts else ""
+    if type(first) is not str or re.match(r"[A-Za-z][A-Za-z0-9+.-]*:", first):
+        return template
+    if not base:
+        raise MappingProblem(line, f"'{first}' is not an IRI. Give it a prefix, or set 'base'.")
+    return Template((base + first, *template.parts[1:]))
+
+
 def expand_prefix(template: Template, line: int, prefixes: Mapping[str, str]) -> Template:
     first = template.parts[0] if template.parts else None
     if type(first) is not str or not (prefixed := _PREFIXED.match(first)):

@@ -87,6 +87,7 @@ class _Reader:
         self.current = ""
         self._externals = externals
         self._prefixes = dict(templates.PREDEFINED)
+        self._base = ""
         self._named_sources: dict[Text, Any] = {}
 
     def mapping(self, node: Any) -> Mapping:
@@ -97,6 +98,7 @@ class _Reader:
             declared = {p: iri.replace(f"$(_{name})", value) for p, iri in declared.items()}
         self._prefixes |= declared
         self._named_sources = as_keys(keys.get("sources") or {})
+        self._base = str(as_text(keys["base"])) if "base" in keys else ""
         bodies = as_keys(keys["mappings"])
         triples_maps = []
         for name, body in bodies.items():
@@ -110,7 +112,7 @@ class _Reader:
                 if join.parent not in bodies:
                     advice = suggestion(join.parent, bodies)
                     raise MappingProblem(join, f"there is no mapping '{join.parent}'. {advice}")
-        return Mapping(declared, tuple(triples_maps))
+        return Mapping(declared, tuple(triples_maps), self._base)
 
     def _triples_map(self, node: Any) -> TriplesMap:
         keys = section(node, _TRIPLES_MAP, "sources")
@@ -195,6 +197,7 @@ class _Reader:
                 kind = Kind.IRI
             if kind is Kind.IRI:
                 value = templates.expand_prefix(value, text.line, self._prefixes)
+                value = templates.absolute(value, text.line, self._base)
         elif kind is not Kind.BLANK:
             raise MappingProblem(node, "'value' is missing.")
 

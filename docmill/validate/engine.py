@@ -144,7 +144,7 @@ def _in_stable_order(stock: Callable[..., Any]) -> Callable[..., Any]:
         ordered = {
             name: dict.fromkeys(sorted(value, key=lambda term: term.n3())).keys()
             for name, value in vars(self).items()
-            if isinstance(value, set)
+            if isinstance(value, set) and all(isinstance(term, Node) for term in value)
         }
         vars(self).update(ordered)
         return stock(self, *args, **kwargs)

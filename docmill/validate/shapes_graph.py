@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote
 
+from pyparsing import ParseException
 from rdflib import SH, Graph, URIRef
+from rdflib.plugins.sparql.parser import parseQuery
 
 from docmill.errors import DocmillError, suggestion
 from docmill.validate import engine
@@ -27,6 +29,7 @@ def read_shapes(paths: Sequence[Path]) -> Graph:
         except (SyntaxError, ValueError, IndexError, AssertionError) as error:  # as rdflib raises
             raise DocmillError(f"The shapes file {path} is not Turtle: {error}") from error
         _check_terms(shapes, path)
+        _check_queries(shapes, path)
     return shapes
 
 
@@ -49,3 +52,11 @@ def _check_terms(shapes: Graph, path: Path) -> None:
             )
         if name not in _TERMS:
             raise DocmillError(f"{path}: SHACL has no sh:{name}. {suggestion(name, _TERMS)}")
+
+
+def _check_queries(shapes: Graph, path: Path) -> None:
+    for query in [*shapes.objects(None, SH.select), *shapes.objects(None, SH.ask)]:
+        try:
+            parseQuery(str(query))
+        except ParseException as error:
+            raise DocmillError(f"{path}: malformed SPARQL: {error}, in: {query}") from error

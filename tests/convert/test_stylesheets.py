@@ -67,7 +67,7 @@ def test_other_types_go_to_the_built_in_converters(run):
 
 def test_includes_and_named_tables_are_read_and_tracked(run, project):
     table = project.write("lib/código 1.xml", "<t>found</t>")
-    variable = """<xsl:variable name="t" select="document('código 1.xml')"/>"""
+    variable = """<xsl:variable name="t" select="document('c%C3%B3digo%201.xml')"/>"""
     included = project.write("lib/i.xsl", module(variable))
     converted = run(
         one_field("concat($t, count(document('')/*))", '<xsl:include href="lib/i.xsl"/>')

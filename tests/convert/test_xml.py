@@ -71,6 +71,11 @@ def test_records_are_found_at_any_depth_and_in_any_namespace():
     ]
 
 
+def test_text_between_late_records_is_kept():
+    fields = convert_bytes("<r>" + "<d><a>1</a></d>" * 300 + "stray<d><a>1</a></d></r>").fields
+    assert (len(fields), fields[300]) == (302, [("body", "stray")])
+
+
 def test_key_names_the_record():
     xml = "<r><d><id> a/b c </id></d><d><x>no key</x></d></r>"
     keyed, keyless = convert_bytes(xml, key="id").documents

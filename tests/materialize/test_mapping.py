@@ -61,6 +61,13 @@ def test_objects(written, value, expected):
     assert materialize(mapping(f"[ex:p, {written}]"), [document(c=value)]).objects == expected
 
 
+def test_a_base_completes_relative_iris():
+    rules = mapping("[p, $(content)~iri]", s="n/$(@group-id)", more="base: http://b/")
+    assert materialize(rules, [document(c="x")]).lines == [
+        "<http://b/n/1> <http://b/p> <http://b/x> ."
+    ]
+
+
 def test_a_url_cannot_alter_the_mapping():
     url = "http://site/'\"$(@id)"
     rules = mapping("[ex:p, __URL__~literal]", """[ex:q, "$(@url = '__URL__')"]""")

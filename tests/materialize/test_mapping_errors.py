@@ -27,7 +27,7 @@ START = """mappings:
         ("po: [{p: schema:name, o: {function: grel:toUpercase}}]", "no function.*toUpperCase"),
         ("po: [{p: schema:name, o: {function: grel:toUpperCase}}]", "needs the parameter"),
         ("po: [{p: schema:name, o: {function: grel:date_now}}]", "another graph in every run"),
-        ("po: [[schema:name, x~iri, xsd:date]]", "datatype or a language"),
+        ("po: [[schema:name, schema:x~iri, xsd:date]]", "datatype or a language"),
         ("s: __URL__", "'s' appears twice"),
     ],
 )
