@@ -44,7 +44,7 @@ def events(
 
 
 def root_children(resource: Resource) -> Iterator[etree._Element | str]:
-    """Each child of the root, and any text between them. It is dropped when the next is asked for."""
+    """Each child of the root, and any text between them. A child is freed on the next step."""
     depth = 0
     for event, element in events(resource, "start", "end"):
         depth += 1 if event == "start" else -1
