@@ -1,9 +1,8 @@
-"""docmill: from a pile of documents to a validated knowledge graph.
-
-    convert -> split -> enrich -> materialize -> merge -> validate -> report
-
-Each dataset gets a folder under results/. docs/results.md describes what is in it.
-"""
+# docmill: from a pile of documents to a validated knowledge graph.
+#
+#     convert -> split -> enrich -> materialize -> merge -> validate -> report
+#
+# Each dataset gets a folder under results/. docs/results.md describes what is in it.
 
 from snakemake.utils import min_version
 

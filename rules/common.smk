@@ -1,4 +1,4 @@
-"""The functions through which rules reach the settings and the plans."""
+# The functions through which rules reach the settings and the plans.
 
 import sys
 import time
@@ -46,6 +46,7 @@ def prepare_datasets():
 
 def of_dataset(path):
     """A function that gives a rule an attribute of its dataset, such as 'settings.base_iri'."""
+
     def look_up(wildcards):
         try:
             return attrgetter(path)(DATASETS[wildcards.dataset])

@@ -1,4 +1,4 @@
-"""Reads a dataset's source files. Writes axml/, one file for each part."""
+# Reads a dataset's source files. Writes axml/, one file for each part.
 
 
 checkpoint plan_parts:

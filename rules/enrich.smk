@@ -1,4 +1,4 @@
-"""Reads documents/. Writes enriched/, one file for each shard."""
+# Reads documents/. Writes enriched/, one file for each shard.
 
 
 rule fetch_model:

@@ -1,4 +1,4 @@
-"""Reads enriched/. Writes each shard's sorted statements, and its halves of the joins."""
+# Reads enriched/. Writes each shard's sorted statements, and its halves of the joins.
 
 
 rule materialize_shard:

@@ -1,4 +1,4 @@
-"""Reads the shards' statements. Writes graph.nq and graph.jsonld."""
+# Reads the shards' statements. Writes graph.nq and graph.jsonld.
 
 
 rule merge_graph:

@@ -1,4 +1,4 @@
-"""Reads the jobs' accounts. Writes summary.json, rejected.jsonl and dropped.jsonl."""
+# Reads the jobs' accounts. Writes summary.json, rejected.jsonl and dropped.jsonl.
 
 
 rule summarize_dataset:

@@ -1,4 +1,4 @@
-"""Reads axml/. Writes documents/, one file for each shard."""
+# Reads axml/. Writes documents/, one file for each shard.
 
 
 checkpoint plan_shards:

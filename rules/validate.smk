@@ -1,4 +1,4 @@
-"""Reads graph.nq. Writes shacl.ttl."""
+# Reads graph.nq. Writes shacl.ttl.
 
 
 rule validate_graph:
