@@ -23,11 +23,14 @@ DATASETS = prepare_datasets()
 
 wildcard_constraints:
     dataset="[A-Za-z0-9_-]+",
+    fingerprint="[0-9a-f]+",
+    step="[a-z]+",
     model=r"\w+",
     part="[0-9a-f]+",
     shard="[0-9a-f]+",
 
 
+include: "rules/stamps.smk"
 include: "rules/convert.smk"
 include: "rules/split.smk"
 include: "rules/enrich.smk"
@@ -43,6 +46,7 @@ rule all:
     input:
         # Unless the plans are named here, a failed one can leave stale results looking current.
         plans=every_dataset(rules.plan_parts.output + rules.plan_shards.output),
+        stamps=every_stamp,
         axml=every_part(rules.convert_part.output.axml),
         documents=every_shard(rules.split_shard.output.documents),
         enriched=every_shard(rules.enrich_shard.output.enriched),

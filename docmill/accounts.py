@@ -10,6 +10,7 @@ class Rejection(TypedDict):
     source: str
     stage: str
     reason: str
+    file: str  # the URL of the file that it is, or is in, until the report gives its path
 
 
 class DroppedValue(TypedDict):
@@ -31,7 +32,9 @@ class Account:
 
 @dataclass
 class PartAccount(Account):
+    first_url: str = ""
     sources: int = 0
+    filtered: int = 0
     records: int = 0  # documents before they are joined
     keyed: int = 0  # records that have the dataset's key
     record_rules: dict[str, int] = field(default_factory=dict)

@@ -1,6 +1,7 @@
 """The document model that all stages share."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -34,6 +35,19 @@ class Document:
     group_id: str = ""
     id: str = ""
     entities: list[Entity] | None = field(default=None, repr=False)
+    page: str = field(default="", repr=False)  # the HTML that it came from
 
     def first(self, name: str) -> str | None:
-        return next((value for candidate, value in self.fields if candidate == name), None)
+        """The first value of a field. Failing an exact match, case and a leading @ do not count."""
+        for candidate, value in self.fields:
+            if candidate == name:
+                return value
+        loose = name.lower().removeprefix("@")
+        return next((v for n, v in self.fields if n.lower().removeprefix("@") == loose), None)
+
+
+@lru_cache(maxsize=10_000)
+def bare_name(name: str) -> str:
+    """`title` for `Title`, `dc:title` and `@title`, but not for `link@title` or `Journal/Title`."""
+    name = name.removeprefix("@").lower()
+    return name if "@" in name or "/" in name else name.rpartition(":")[2]

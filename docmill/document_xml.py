@@ -1,7 +1,8 @@
 """Documents as XML: the `document` element of axml/, documents/ and enriched/."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from pathlib import Path
 
 from lxml import etree
@@ -10,6 +11,9 @@ from docmill.document import Document, Entity, Field
 
 DECLARATION = b'<?xml version="1.0" encoding="UTF-8"?>\n'
 _ILLEGAL_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_CONTROLS_TO_SPACES = bytes(
+    32 if code < 32 and code not in b"\t\n\r" else code for code in range(256)
+)
 _PARSER = etree.XMLParser(huge_tree=True)
 
 
@@ -22,25 +26,51 @@ def string_value(element: etree._Element) -> str:
     return "".join(element.itertext()) if len(element) else element.text or ""
 
 
-def to_bytes(document: Document, **extra_attributes: str) -> bytes:
+def attributes(values: Mapping[str, str]) -> str:
+    """The attributes that have a value, each with a space before it."""
+    return "".join([f' {name}="{_escape_attribute(v)}"' for name, v in values.items() if v])
+
+
+def to_bytes(document: Document) -> bytes:
+    """Written as text: building an lxml element first takes several times as long."""
     identity = {"url": document.url, "group-id": document.group_id, "id": document.id}
-    attributes = {name: legal_text(value) for name, value in identity.items() if value}
-    element = etree.Element("document", attributes | extra_attributes)
-    for name, value in document.fields:
-        content = etree.SubElement(element, "content", name=legal_text(name))
-        try:
-            content.text = value
-        except ValueError:  # lxml checks far faster than the pattern can
-            content.text = legal_text(value)
+    lines = [f"<document{attributes(identity)}>"]
+    lines += [f"{_content_tag(name)}{_escape(value)}</content>" for name, value in document.fields]
     if document.entities is not None:
-        entities = etree.SubElement(element, "entities")
+        lines.append("  <entities>")
         for entity in document.entities:
-            etree.SubElement(entities, "entity", _entity_attributes(entity)).text = entity.text
-    return etree.tostring(element, encoding="utf-8", pretty_print=True)
+            own = attributes(_entity_attributes(entity))
+            lines.append(f"    <entity{own}>{_escape(entity.text)}</entity>")
+        lines.append("  </entities>")
+    lines.append("</document>\n")
+    return _legal_bytes("\n".join(lines))
+
+
+@lru_cache(maxsize=10_000)
+def _content_tag(name: str) -> str:
+    return f'  <content name="{_escape_attribute(name)}">'
+
+
+def _escape(text: str) -> str:
+    return (
+        text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace("\r", "&#13;")
+    )
+
+
+def _escape_attribute(text: str) -> str:
+    return _escape(text).replace('"', "&quot;").replace("\n", "&#10;").replace("\t", "&#9;")
+
+
+def _legal_bytes(text: str) -> bytes:
+    """`legal_text` in UTF-8. Its pattern is slow, so it sees only texts that may need it."""
+    data = text.encode("utf-8", "surrogatepass")
+    if b"\xed" in data or b"\xef" in data:  # the first byte of a surrogate, U+FFFE or U+FFFF
+        return legal_text(text).encode()
+    return data.translate(_CONTROLS_TO_SPACES)
 
 
 def _entity_attributes(entity: Entity) -> dict[str, str]:
-    attributes = {
+    values = {
         "type": entity.type,
         "field": entity.field,
         "start": str(entity.start),
@@ -48,10 +78,10 @@ def _entity_attributes(entity: Entity) -> dict[str, str]:
         "id": entity.id,
     }
     if entity.occurrence > 1:
-        attributes["occurrence"] = str(entity.occurrence)
+        values["occurrence"] = str(entity.occurrence)
     if entity.name:
-        attributes["name"] = entity.name
-    return attributes
+        values["name"] = entity.name
+    return values
 
 
 def from_element(element: etree._Element) -> Document:

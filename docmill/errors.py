@@ -15,6 +15,7 @@ class UnusableInput(Exception):
 def suggestion(word: str, known: Iterable[str]) -> str:
     """A sentence that offers the closest known word, or else lists them all."""
     choices = sorted(known)
-    if closest := get_close_matches(word.lower(), choices, n=1):
-        return f"Did you mean '{closest[0]}'?"
+    by_lower_case = {choice.lower(): choice for choice in choices}
+    if closest := get_close_matches(word.lower(), by_lower_case, n=1):
+        return f"Did you mean '{by_lower_case[closest[0]]}'?"
     return f"Choose from: {', '.join(choices)}."

@@ -9,7 +9,6 @@ from typing import NamedTuple
 class Entry(NamedTuple):
     """Where one converted document lies in its AXML file."""
 
-    source: str
     group_id: str
     digest: str
     offset: int
@@ -17,10 +16,11 @@ class Entry(NamedTuple):
     page: str  # its name in the part's page store, or "" if it came from no page
 
     def to_line(self) -> bytes:
-        return json.dumps(self).encode() + b"\n"
+        group_id, digest, offset, length, page = self
+        return f'[{json.dumps(group_id)}, "{digest}", {offset}, {length}, "{page}"]\n'.encode()
 
 
 def read(path: Path) -> Iterator[Entry]:
-    with path.open("rb") as lines:
+    with path.open(encoding="ascii") as lines:
         for line in lines:
             yield Entry(*json.loads(line))

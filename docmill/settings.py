@@ -8,9 +8,21 @@ DEFAULT_MAPPING = Path(__file__).parent / "materialize" / "default.yarrrml.yml"
 
 @dataclass(frozen=True)
 class ConverterSettings:
-    xslt: Path
-    type_in: tuple[str, ...] = ("text/xml",)
+    xslt: Path | None = None
+    plugin: str | None = None
+    type_in: tuple[str, ...] = ()
+    type_meta: tuple[str, ...] = ("application/metadata",)
+    type_out: str = "application/axml"
+    url: str = ""
     params: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class DocumentFilterSettings:
+    keep_fields: tuple[str, ...] = ()
+    drop_fields: tuple[str, ...] = ()
+    keep_if: dict[str, str] = field(default_factory=dict)
+    drop_if: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -18,6 +30,9 @@ class ConvertSettings:
     converters: tuple[ConverterSettings, ...] = ()
     records: str | None = None
     key: str | None = None
+    dtds: tuple[Path, ...] = ()
+    catalogs: tuple[Path, ...] = ()
+    document_filter: DocumentFilterSettings = field(default_factory=DocumentFilterSettings)
 
 
 @dataclass(frozen=True)

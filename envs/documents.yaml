@@ -5,6 +5,16 @@ dependencies:
   - pip
   - pip:
       - htmldate==1.11.0
+      - ijson==3.6.0
       - lxml==6.2.1
+      - markdown-it-py==4.4.0
+      - mwparserfromhell==0.7.2
+      - numpy==2.4.6
+      - openpyxl==3.1.5
+      - pypdfium2==5.16.1
+      - python-dateutil==4.0.0
+      - pyyaml==6.0.5
+      - regex==2026.12.32
       - resiliparse==2.1.0
+      - saxonche==13.1.1
       - trafilatura==2.4.0

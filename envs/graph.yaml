@@ -9,7 +9,6 @@ dependencies:
       - pandas==2.3.3
       - pyoxigraph==0.3.22
       - pyshacl==0.31.0
-      - python-dateutil==4.0.0
       - rdflib==7.2.1
       - resiliparse==2.1.0
       - ruamel-yaml==0.18.17

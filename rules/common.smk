@@ -12,8 +12,7 @@ sys.path.insert(0, str(HOME))
 from docmill import logs, plans
 from docmill.errors import DocmillError
 from docmill.report.verdict import describe
-from docmill.workflow.fingerprints import fingerprint
-from docmill.workflow.preparation import prepare
+from docmill.workflow.preparation import STEPS, prepare
 
 STARTED = time.time()
 BRINGS_DATASETS = "datasets" in config or "input" in config or bool(workflow.overwrite_configfiles)
@@ -46,14 +45,25 @@ def prepare_datasets():
 
 def of_dataset(path):
     """A function that gives a rule an attribute of its dataset, such as 'settings.base_iri'."""
+    return lambda wildcards: attrgetter(path)(DATASETS[wildcards.dataset])
 
-    def look_up(wildcards):
-        try:
-            return attrgetter(path)(DATASETS[wildcards.dataset])
-        except DocmillError as error:
-            refuse(error)
 
-    return look_up
+def stamp_of(dataset, step):
+    try:
+        fingerprint = DATASETS[dataset].fingerprint(step)
+    except DocmillError as error:
+        refuse(error)
+    return expand(
+        rules.stamp_step.output.stamp, dataset=dataset, step=step, fingerprint=fingerprint
+    )
+
+
+def stamp(step):
+    return lambda wildcards: stamp_of(wildcards.dataset, step)
+
+
+def every_stamp(_):
+    return [path for dataset in DATASETS for step in STEPS for path in stamp_of(dataset, step)]
 
 
 def folders(*names):
@@ -99,7 +109,7 @@ def every_dataset(patterns):
 
 def show_summaries():
     for path in (results() / name / "summary.json" for name in DATASETS):
-        if path.exists():
+        if path.exists() and path.stat().st_mtime >= STARTED:  # an older one may be out of date
             print(describe(path), file=sys.stderr)
 
 

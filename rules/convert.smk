@@ -3,6 +3,9 @@
 
 checkpoint plan_parts:
     """Group the sources into parts."""
+    input:
+        # The sources are not inputs: Snakemake would be slow to list them, and judge them by mtime.
+        stamp=stamp("sources"),
     output:
         plan=directory("<results>/{dataset}/.work/part-plan"),
     log:
@@ -11,8 +14,6 @@ checkpoint plan_parts:
     conda:
         "../envs/documents.yaml"
     params:
-        # Sources are not inputs: Snakemake would be slow to list them, and judge them by mtime.
-        fingerprint=of_dataset("parts_fingerprint"),
         sources=of_dataset("sources"),
         part_mb=of_dataset("settings.part_mb"),
         outdated=folders("axml", ".work/parts", "logs/parts"),
@@ -25,6 +26,7 @@ rule convert_part:
     input:
         # A part's name is a hash of its sources, so a new plan does not change it.
         plan=ancient("<results>/{dataset}/.work/part-plan"),
+        stamp=stamp("convert"),
     output:
         axml="<results>/{dataset}/axml/{part}.xml",
         entries="<results>/{dataset}/.work/parts/{part}.index.jsonl",
@@ -35,7 +37,6 @@ rule convert_part:
     conda:
         "../envs/documents.yaml"
     params:
-        fingerprint=of_dataset("convert_fingerprint"),
         settings=of_dataset("settings.convert"),
     script:
         "../scripts/convert_part.py"

@@ -19,6 +19,7 @@ rule enrich_shard:
     input:
         documents="<results>/{dataset}/documents/{shard}.xml",
         model=fetched_model,
+        stamp=stamp("enrich"),
     output:
         enriched="<results>/{dataset}/enriched/{shard}.xml",
         account="<results>/{dataset}/.work/shards/{shard}.enrich.json",
@@ -28,7 +29,6 @@ rule enrich_shard:
     conda:
         "../envs/entities.yaml"
     params:
-        fingerprint=of_dataset("enrich_fingerprint"),
         settings=of_dataset("settings.entities"),
         base_iri=of_dataset("settings.base_iri"),
     script:

@@ -6,6 +6,7 @@ rule materialize_shard:
     input:
         enriched="<results>/{dataset}/enriched/{shard}.xml",
         pages="<results>/{dataset}/.work/shards/{shard}.pages.zip",
+        stamp=stamp("materialize"),
     output:
         graph="<results>/{dataset}/.work/shards/{shard}.nq",
         joins="<results>/{dataset}/.work/shards/{shard}.joins.json",
@@ -15,7 +16,6 @@ rule materialize_shard:
     conda:
         "../envs/graph.yaml"
     params:
-        fingerprint=of_dataset("materialize_fingerprint"),
         mapping=of_dataset("mapping"),
         base_iri=of_dataset("settings.base_iri"),
     script:

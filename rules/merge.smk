@@ -7,6 +7,7 @@ rule merge_graph:
         plan="<results>/{dataset}/.work/shard-plan",
         shards=shards(rules.materialize_shard.output.graph),
         joins=shards(rules.materialize_shard.output.joins),
+        stamp=stamp("merge"),
     output:
         graph="<results>/{dataset}/graph.nq",
         account="<results>/{dataset}/.work/graph.json",
@@ -14,8 +15,6 @@ rule merge_graph:
         "<results>/{dataset}/logs/merge_graph.log",
     conda:
         "../envs/graph.yaml"
-    params:
-        fingerprint=fingerprint("merge"),
     script:
         "../scripts/merge_graph.py"
 
@@ -24,6 +23,7 @@ rule write_jsonld:
     """Write the same graph as compact JSON-LD."""
     input:
         graph="<results>/{dataset}/graph.nq",
+        stamp=stamp("merge"),
     output:
         jsonld="<results>/{dataset}/graph.jsonld",
     log:
@@ -31,7 +31,6 @@ rule write_jsonld:
     conda:
         "../envs/graph.yaml"
     params:
-        fingerprint=fingerprint("merge"),
         prefixes=of_dataset("mapping.prefixes"),
     script:
         "../scripts/write_jsonld.py"

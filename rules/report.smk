@@ -10,6 +10,7 @@ rule summarize_dataset:
         mapped=shards(rules.materialize_shard.output.account),
         graph="<results>/{dataset}/.work/graph.json",
         validation="<results>/{dataset}/.work/validation.json",
+        stamp=stamp("report"),
     output:
         summary=report(
             "<results>/{dataset}/summary.json",
@@ -24,7 +25,6 @@ rule summarize_dataset:
     conda:
         "../envs/documents.yaml"
     params:
-        fingerprint=fingerprint("report"),
         dataset=of_dataset("settings"),
     script:
         "../scripts/summarize_dataset.py"

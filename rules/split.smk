@@ -9,6 +9,7 @@ checkpoint plan_shards:
         pages=parts(rules.convert_part.output.pages),
         entries=parts(rules.convert_part.output.entries),
         accounts=parts(rules.convert_part.output.account),
+        stamp=stamp("shards"),
     output:
         plan=directory("<results>/{dataset}/.work/shard-plan"),
     log:
@@ -16,7 +17,6 @@ checkpoint plan_shards:
     conda:
         "../envs/documents.yaml"
     params:
-        fingerprint=fingerprint("split"),
         key=of_dataset("settings.convert.key"),
         shard_mb=of_dataset("settings.shard_mb"),
         outdated=folders("documents", "enriched", ".work/shards", "logs/shards"),
@@ -29,6 +29,7 @@ rule split_shard:
     input:
         # A shard's name is a hash of its documents, so it matters not which parts hold them now.
         plan=ancient("<results>/{dataset}/.work/shard-plan"),
+        stamp=stamp("split"),
     output:
         documents="<results>/{dataset}/documents/{shard}.xml",
         pages="<results>/{dataset}/.work/shards/{shard}.pages.zip",
@@ -37,7 +38,6 @@ rule split_shard:
     conda:
         "../envs/documents.yaml"
     params:
-        fingerprint=fingerprint("split"),
         base_iri=of_dataset("settings.base_iri"),
     script:
         "../scripts/split_shard.py"

@@ -5,6 +5,7 @@ rule validate_graph:
     """Check the merged graph against the shapes."""
     input:
         graph="<results>/{dataset}/graph.nq",
+        stamp=stamp("validate"),
     output:
         report="<results>/{dataset}/shacl.ttl",
         account="<results>/{dataset}/.work/validation.json",
@@ -13,7 +14,6 @@ rule validate_graph:
     conda:
         "../envs/graph.yaml"
     params:
-        fingerprint=of_dataset("validate_fingerprint"),
         shapes=of_dataset("settings.shapes"),
     script:
         "../scripts/validate_graph.py"

@@ -12,6 +12,12 @@ from docmill.dates import iso_date
         "20240501",
         "01.05.2024",
         "1 May 2024",
+        "1. 5. 2024",
+        "Wed, 01.05.2024",
+        "10:30 01.05.2024",
+        "01-MAY-2024",
+        "2024-05-01 10:00:00.5Z",
+        "Wed May  1 10:00:00 UTC 2024",
         "May 1st, 2024",
         "Wed, 01 May 2024 10:00:00 GMT",
     ],
@@ -21,7 +27,22 @@ def test_spellings_of_one_day(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["01/05/2024", "2024", "May 2024", "2024-02-30", "2024-13-01", "soon", "1/5/24", ""]
+    "text",
+    [
+        "01/05/2024",
+        "2024",
+        "May 2024",
+        "2024-02-30",
+        "2024-13-01",
+        "soon",
+        "1/5/24",
+        "",
+        "Wed 01/05/2024",
+        "01 05 2024",
+        "May 3-5, 2024",
+        "1-5 May 2024",
+        "Monday, May 2024",
+    ],
 )
 def test_nothing_is_guessed(text):
     assert iso_date(text) is None

@@ -1,50 +1,64 @@
-"""Write a part's AXML file and its index together."""
+"""Write a part's AXML file, its index and its pages together."""
 
 from collections.abc import Iterable
 from typing import BinaryIO
-from xml.sax.saxutils import quoteattr
 
 from docmill import document_xml
-from docmill.convert.converter import Resource
+from docmill.convert.content_types import AXML
+from docmill.convert.resource import Resource
 from docmill.digests import digest
 from docmill.document import Document
+from docmill.page_store import PageStore
 from docmill.part_index import Entry
 
 
 class AxmlWriter:
-    def __init__(self, axml: BinaryIO, index: BinaryIO) -> None:
-        self._axml, self._index = axml, index
+    def __init__(self, axml: BinaryIO, index: BinaryIO, pages: PageStore) -> None:
+        self._axml, self._index, self._pages = axml, index, pages
         axml.write(document_xml.DECLARATION + b"<crawl-urls>\n")
 
     def finish(self) -> None:
         self._axml.write(b"</crawl-urls>\n")
 
-    def write(self, resource: Resource, documents: Iterable[Document], page: str) -> int:
-        """Write and count a resource's documents. If reading them fails, none is kept."""
+    def write(self, resource: Resource, documents: Iterable[Document]) -> None:
+        """If reading a resource's documents fails, none of them is kept."""
         starts = [(stream, stream.tell()) for stream in (self._axml, self._index)]
         try:
-            return self._write(resource, documents, page)
+            self._write(resource, documents)
         except Exception:
             for stream, start in starts:
                 stream.seek(start)
                 stream.truncate()
             raise
 
-    def _write(self, resource: Resource, documents: Iterable[Document], page: str) -> int:
-        identity = f"url={quoteattr(resource.url)} group-id={quoteattr(resource.group_id)}"
-        self._axml.write(
-            f"<crawl-url {identity}>\n"
-            f'<crawl-data content-type="application/axml" {identity}>\n'.encode()
-        )
-        size = f' size="{resource.size}"'.encode()
-        offset, count = self._axml.tell(), 0
+    def _write(self, resource: Resource, documents: Iterable[Document]) -> None:
+        self._axml.write(b"<crawl-url%s>\n" % _identity(resource))
+        for content_type in resource.metadata:
+            self._axml.write(metadata_xml(resource, content_type))
+        self._axml.write(_crawl_data_tag(resource, AXML))
+        start = b'<document size="%d"' % resource.size
+        offset = self._axml.tell()
         for document in documents:
-            serialized = document_xml.to_bytes(document, size=str(resource.size))
+            serialized = document_xml.to_bytes(document)
+            page = self._pages.add(document.page) if document.page else ""
             # The file's size changes with a record's neighbours, so it stays out of the hash.
-            content = digest(serialized.replace(size, b"", 1), page)
-            entry = Entry(resource.url, document.group_id, content, offset, len(serialized), page)
-            self._index.write(entry.to_line())
-            offset += self._axml.write(serialized)
-            count += 1
+            content = digest(serialized, page)
+            length = self._axml.write(start + serialized.removeprefix(b"<document"))
+            self._index.write(Entry(document.group_id, content, offset, length, page).to_line())
+            offset += length
         self._axml.write(b"</crawl-data>\n</crawl-url>\n")
-        return count
+
+
+def metadata_xml(resource: Resource, content_type: str) -> bytes:
+    fields = document_xml.to_bytes(Document(resource.metadata[content_type]))
+    return _crawl_data_tag(resource, content_type) + fields + b"</crawl-data>\n"
+
+
+def _crawl_data_tag(resource: Resource, content_type: str) -> bytes:
+    kind = document_xml.attributes({"content-type": content_type}).encode()
+    return b"<crawl-data%s%s>\n" % (kind, _identity(resource))
+
+
+def _identity(resource: Resource) -> bytes:
+    identity = document_xml.attributes({"url": resource.url, "group-id": resource.group_id})
+    return document_xml.legal_text(identity).encode()

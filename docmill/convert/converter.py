@@ -1,65 +1,61 @@
-"""What a converter is given, and what it must do."""
+"""What a converter must do. Built-in converters, stylesheets and plugins all do it."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import BinaryIO
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
-from resiliparse.parse.encoding import bytes_to_str, detect_encoding
-from resiliparse.parse.html import HTMLTree
-
+from docmill.convert.resource import Resource
 from docmill.document import Document
-from docmill.errors import UnusableInput
-
-HTML = "text/html"
-TEXT = "text/plain"
-XML = "text/xml"
+from docmill.errors import DocmillError, suggestion
+from docmill.settings import ConvertSettings
 
 
-@dataclass
-class Resource:
-    """Typed bytes on their way to becoming documents."""
+class Rejected(NamedTuple):
+    """One record that cannot be used, in a resource whose other records can."""
 
     url: str
-    group_id: str
-    content_type: str
-    size: int
-    open: Callable[[], BinaryIO]
-    record_rule: str = field(default="", init=False)  # how it was cut into documents
-
-    def text(self) -> str:
-        with self.open() as stream:
-            data = stream.read()
-        declared = detect_encoding(data, from_html_meta=self.content_type == HTML) or "utf-8"
-        text: str = bytes_to_str(data, "utf-8", errors="replace", fallback_encodings=[declared])
-        if "\0" in text[:1024]:
-            raise UnusableInput("it holds binary data, not text")
-        if not text.strip():
-            raise UnusableInput("it is empty but for white space")
-        return text
-
-    @cached_property
-    def page(self) -> str:
-        """The HTML as a browser would repair it."""
-        return str(HTMLTree.parse(self.text()))
-
-    def row(self, number: int) -> tuple[str, str]:
-        """The URL and the group-id of a record, counted from 1."""
-        return with_query(self.url, "row", number), with_query(self.group_id, "row", number)
+    reason: str
 
 
-def with_query(url: str, name: str, value: object) -> str:
-    return f"{url}{'&' if '?' in url else '?'}{name}={value}"
+class Filtered(NamedTuple):
+    """One record that is left out on purpose."""
+
+    url: str
+
+
+Output = Document | Resource | Rejected | Filtered
 
 
 class Converter:
-    """Turns a resource into documents. A document with no URL or group-id gets the resource's."""
-
     content_types: tuple[str, ...] = ()
+    """What it takes unless `type_in` says otherwise. With neither, it takes every file."""
+
+    parameters: tuple[str, ...] | None = None
+    """The names that `params` may have, or None for any."""
+
+    params: Mapping[str, str] = {}
+    dataset = ConvertSettings()
+    """The dataset's settings, such as `records` and `key`. Set before `configure` is called."""
+
+    def configure(self, params: Mapping[str, str]) -> None:
+        """Called once, before any resource. An exception stops the run before it starts."""
+        for name in params:
+            if self.parameters is not None and name not in self.parameters:
+                advice = suggestion(name, self.parameters) if self.parameters else "It has none."
+                raise DocmillError(f"unknown parameter '{name}'. {advice}")
+        self.params = params
 
     def accepts(self, resource: Resource) -> bool:
-        return resource.content_type in self.content_types
+        """Asked about each resource of the right type and URL. False passes it on unchanged."""
+        return True
 
-    def convert(self, resource: Resource) -> Iterable[Document]:
-        """Raises UnusableInput, with the cause, for a resource that it cannot read."""
+    def convert(self, resource: Resource) -> Iterable[Output]:
+        """Any number of outputs. An exception rejects the resource, with all that it gave."""
         raise NotImplementedError
+
+    def flag(self, name: str) -> bool | None:
+        """A parameter that is true, false or not given."""
+        if name not in self.params:
+            return None
+        if (value := self.params[name].lower()) not in ("true", "false"):
+            raise DocmillError(f"the parameter '{name}' must be true or false, not '{value}'.")
+        return value == "true"

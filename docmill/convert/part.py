@@ -1,15 +1,16 @@
 """Convert one part, accounting for each of its sources."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 
+from docmill import plans
 from docmill.accounts import PartAccount, Rejection
-from docmill.convert import content_types
 from docmill.convert.axml import AxmlWriter
-from docmill.convert.converter import HTML, Resource
-from docmill.convert.part_plan import read_part
-from docmill.convert.pipeline import Pipeline
+from docmill.convert.converter import Filtered, Rejected
+from docmill.convert.pipeline import Outcome, Pipeline
+from docmill.convert.resource import Resource
 from docmill.convert.sources import Source
 from docmill.digests import file_digest
 from docmill.document import Document
@@ -28,60 +29,78 @@ def convert_part(
     index: Path,
     pages: Path,
     account: Path,
+    most_records: int | None = None,
 ) -> None:
-    pipeline, tally = Pipeline(settings), PartAccount()
+    sources = [Source(*source) for source in plans.read(plan, part)]
     with (
         axml.open("wb") as axml_file,
         index.open("wb") as index_file,
         PageStore(pages, "w") as store,
     ):
-        writer = AxmlWriter(axml_file, index_file)
-        for source in read_part(plan, part):
-            tally.sources += 1
-            try:
-                _convert_source(source, pipeline, writer, store, tally)
-            except (OSError, MemoryError):
-                raise  # the machine's trouble, which must not be remembered as the file's
-            except Exception as error:
-                log.info("Rejected %s", source.url, exc_info=not isinstance(error, UnusableInput))
-                tally.rejected.append(
-                    Rejection(source=source.url, stage="convert", reason=_reason(error))
-                )
-            if not source.problem and file_digest(source.path) != source.digest:
-                raise DocmillError(f"{source.path} changed during the run. Run again.")
+        writer = AxmlWriter(axml_file, index_file, store)
+        conversion = _Conversion(Pipeline(settings), writer, most_records)
+        for source in sources:
+            conversion.add(source)
         writer.finish()
-    tally.save(account)
+    conversion.account.first_url = sources[0].url
+    conversion.account.save(account)
 
 
-def _convert_source(
-    source: Source, pipeline: Pipeline, writer: AxmlWriter, store: PageStore, tally: PartAccount
-) -> None:
-    if source.problem:
-        raise UnusableInput(source.problem)
-    resource = as_resource(source)
-    keyed = 0
+class _Conversion:
+    def __init__(self, pipeline: Pipeline, writer: AxmlWriter, most_records: int | None) -> None:
+        self.account = PartAccount()
+        self._pipeline, self._writer, self._most_records = pipeline, writer, most_records
 
-    def documents() -> Iterator[Document]:
-        nonlocal keyed
-        document = None
-        for document in pipeline.convert(resource):
-            keyed += bool(pipeline.key_of(document))
-            yield document
-        if document is None:
-            raise UnusableInput(f"it gave no document ({resource.record_rule})")
+    def add(self, source: Source) -> None:
+        self.account.sources += 1
+        if source.problem:
+            self._reject(source, Rejected(source.url, source.problem))
+            return
+        for file in self._pipeline.files_in(Resource.of_file(source.url, Path(source.path))):
+            for rejected in self._convert(file) if isinstance(file, Resource) else [file]:
+                self._reject(source, rejected)
+            if self._most_records and self.account.records >= self._most_records:
+                break
+        if file_digest(source.path) != source.digest:
+            raise DocmillError(f"{source.path} changed during the run. Run again.")
 
-    page = store.add(resource.page) if resource.content_type == HTML and resource.size else ""
-    tally.records += writer.write(resource, documents(), page)
-    tally.keyed += keyed
-    if rule := resource.record_rule:
-        tally.record_rules[rule] = tally.record_rules.get(rule, 0) + 1
+    def _convert(self, file: Resource) -> list[Rejected]:
+        own, rejected, keyed_before = PartAccount(), list[Rejected](), self._pipeline.keyed
+        try:
+            outcomes = islice(self._pipeline.convert(file), self._most_records)
+            self._writer.write(file, _documents(outcomes, own, rejected))
+        except Exception as error:
+            # Trouble with the machine must not be remembered as trouble with the file.
+            if isinstance(error, DocmillError | MemoryError) or getattr(error, "errno", None):
+                raise
+            log.info("Rejected %s", file.url, exc_info=not isinstance(error, UnusableInput))
+            return [Rejected(file.url, _reason(error))]
+        self.account.records += own.records
+        self.account.filtered += own.filtered
+        self.account.keyed += self._pipeline.keyed - keyed_before
+        for rule in dict.fromkeys(file.rules):
+            self.account.record_rules[rule] = self.account.record_rules.get(rule, 0) + 1
+        return rejected
+
+    def _reject(self, source: Source, rejected: Rejected) -> None:
+        self.account.rejected.append(
+            Rejection(source=rejected.url, stage="convert", reason=rejected.reason, file=source.url)
+        )
 
 
-def as_resource(source: Source) -> Resource:
-    path = Path(source.path)
-    with path.open("rb") as stream:
-        content_type = content_types.detect(path.name, stream.read(content_types.HEAD_BYTES))
-    return Resource(source.url, source.url, content_type, source.size, lambda: path.open("rb"))
+def _documents(
+    outcomes: Iterable[Outcome], account: PartAccount, rejected: list[Rejected]
+) -> Iterator[Document]:
+    for outcome in outcomes:
+        if isinstance(outcome, Document):
+            account.records += 1
+            yield outcome
+        elif isinstance(outcome, Filtered):
+            account.filtered += 1
+        else:
+            rejected.append(outcome)
+    if not (account.records or account.filtered or rejected):
+        raise UnusableInput("it holds no records")
 
 
 def _reason(error: Exception) -> str:

@@ -1,43 +1,148 @@
-"""Route a resource to the first converter that accepts it."""
+"""Take a resource through the user's converters, in order, and the built-in ones."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath
-from urllib.parse import quote
 
-from docmill.convert.converter import Converter, Resource, with_query
-from docmill.convert.plain_text import TextConverter
-from docmill.convert.stylesheet import StylesheetConverter
-from docmill.convert.web_page import PageConverter
-from docmill.convert.xml_records import XmlConverter
+from docmill.convert import content_types, limits, registry
+from docmill.convert.converter import Filtered, Output, Rejected
+from docmill.convert.document_filter import DocumentFilter
+from docmill.convert.resource import Resource
+from docmill.convert.step import Step
 from docmill.document import Document
 from docmill.errors import UnusableInput
-from docmill.settings import ConvertSettings
+from docmill.settings import ConverterSettings, ConvertSettings
+
+Outcome = Document | Rejected | Filtered
+_READ_BY_STYLESHEETS = (content_types.XML, content_types.HTML)
+_OLD_OFFICE_SUFFIXES = (".doc", ".ppt", ".xls")
+_LONGEST_CHAIN = 30
 
 
 class Pipeline:
     def __init__(self, settings: ConvertSettings) -> None:
-        self._key = settings.key
-        self._converters: list[Converter] = [
-            *(StylesheetConverter(own, settings.records) for own in settings.converters),
-            XmlConverter(settings.records),
-            PageConverter(),
-            TextConverter(),
-        ]
+        self.steps = [Step(own, settings) for own in settings.converters]
+        self.keyed = 0  # how many documents have had the key
+        self._settings = settings
+        self._filter = DocumentFilter(settings.document_filter)
+        self._built_in: dict[str, Step] = {}
 
-    def convert(self, resource: Resource) -> Iterator[Document]:
+    def files_in(self, resource: Resource, depth: int = 0) -> Iterator[Resource | Rejected]:
+        """The resource itself or an archive's files, each of which stands or falls alone."""
+        is_archive = registry.BUILT_IN_FOR_TYPE.get(resource.content_type) in registry.ARCHIVES
+        if not is_archive or not resource.size or self._next_step(resource, 0) is not None:
+            yield resource
+            return
+        try:
+            if depth == limits.NESTED_ARCHIVES:
+                raise UnusableInput(f"archives are nested more than {depth} deep")
+            for member in self._built_in_for(resource).run(resource):
+                assert isinstance(member, Resource | Rejected)
+                yield from (
+                    self.files_in(member, depth + 1) if isinstance(member, Resource) else [member]
+                )
+        except UnusableInput as error:
+            yield Rejected(resource.url, str(error))
+
+    def convert(self, resource: Resource) -> Iterator[Outcome]:
         if resource.size == 0:
             raise UnusableInput("the file is empty")
-        converter = next((c for c in self._converters if c.accepts(resource)), None)
-        if converter is None:
-            kind = PurePosixPath(resource.url).suffix or "no extension"
-            raise UnusableInput(f"unknown file type ({kind}); docmill reads XML, HTML and text")
-        for document in converter.convert(resource):
-            document.url = document.url or resource.url
-            document.group_id = document.group_id or resource.group_id
-            if key := self.key_of(document):
-                document.url = with_query(resource.url, "key", quote(key, safe=""))
-                document.group_id = key
-            yield document
+        for outcome in self._convert(resource, start=0, depth=0):
+            if isinstance(outcome, Document):
+                if self._settings.key and (
+                    key := (outcome.first(self._settings.key) or "").strip()
+                ):
+                    outcome.url, outcome.group_id = resource.keyed(key)
+                    self.keyed += 1
+                outcome = self._filter.apply(outcome)
+            yield outcome
 
-    def key_of(self, document: Document) -> str:
-        return (document.first(self._key) or "").strip() if self._key else ""
+    def _next_step(self, resource: Resource, start: int) -> int | None:
+        for index, step in enumerate(self.steps[start:], start):
+            is_document = resource.document is not None
+            if step.takes(
+                resource.content_type, resource.url, is_document
+            ) and step.converter.accepts(step.offer(resource)):
+                return index
+        return None
+
+    def _convert(self, resource: Resource, start: int, depth: int) -> Iterator[Outcome]:
+        """`start` is the first of the user's steps that has not had its turn."""
+        if depth > _LONGEST_CHAIN:
+            raise UnusableInput(f"it is still not a document after {_LONGEST_CHAIN} conversions")
+        if (index := self._next_step(resource, start)) is not None:
+            step, start = self.steps[index], index + 1
+        elif resource.document:
+            yield resource.document
+            return
+        else:
+            step = self._built_in_for(resource)
+
+        page = resource.document.page if resource.document else ""
+        if resource.content_type == content_types.HTML:
+            page = resource.page
+        for output in self._run(step, resource):
+            if isinstance(output, Document):
+                output.url = output.url or resource.url
+                output.group_id = output.group_id or resource.group_id
+                output.page = page
+                if any(
+                    later.takes(step.type_out, output.url, True) for later in self.steps[start:]
+                ):
+                    output = resource.holding(output, step.type_out)
+            if isinstance(output, Resource):
+                yield from self._convert_inner(output, resource, start, depth + 1)
+            else:
+                yield output
+
+    def _convert_inner(
+        self, inner: Resource, outer: Resource, start: int, depth: int
+    ) -> Iterable[Outcome]:
+        """Where a converter's output is one record of many, a failure costs only that record."""
+        if inner.url == outer.url:
+            return self._convert(inner, start, depth)
+        try:
+            return list(self._convert(inner, start, depth))
+        except UnusableInput as error:
+            return [Rejected(inner.url, str(error))]
+
+    def _run(self, step: Step, resource: Resource) -> Iterator[Output]:
+        """A stylesheet cannot read a PDF or table, so it gets the built-in converter's output."""
+        is_markup = resource.content_type in _READ_BY_STYLESHEETS or resource.content_type.endswith(
+            "+xml"
+        )
+        if (
+            not step.is_stylesheet
+            or is_markup
+            or resource.document
+            or resource.content_type not in registry.BUILT_IN_FOR_TYPE
+        ):
+            yield from step.run(resource)
+            return
+        for output in self._built_in_for(resource).run(resource):
+            if not isinstance(output, Document):
+                yield output
+                continue
+            output.url, output.group_id = (
+                output.url or resource.url,
+                output.group_id or resource.group_id,
+            )
+            try:
+                yield from list(step.run(resource.holding(output, content_types.AXML)))
+            except UnusableInput as error:
+                yield Rejected(output.url, str(error))
+
+    def _built_in_for(self, resource: Resource) -> Step:
+        name = registry.BUILT_IN_FOR_TYPE.get(resource.content_type)
+        if name is None:
+            raise UnusableInput(_why_unknown(resource))
+        if name not in self._built_in:
+            self._built_in[name] = Step(ConverterSettings(plugin=name), self._settings)
+        return self._built_in[name]
+
+
+def _why_unknown(resource: Resource) -> str:
+    suffix = PurePosixPath(resource.name).suffix.lower()
+    if resource.content_type == content_types.OLD_OFFICE or suffix in _OLD_OFFICE_SUFFIXES:
+        return "it is an old or password-protected Office file; save it as plain docx, xlsx or pptx"
+    known = "" if resource.content_type == content_types.UNKNOWN else f", {resource.content_type}"
+    return f"unknown file type ({suffix or 'no extension'}{known}): no converter takes it"

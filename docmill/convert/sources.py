@@ -28,7 +28,17 @@ class Source(NamedTuple):
 
 
 def find_sources(dataset: str, inputs: Sequence[str], results: Path, cache: Path) -> list[Source]:
-    """A dataset's files in the order of their URLs. Nothing under `results` is a source."""
+    """A dataset's files in the order of their URLs."""
+    digests = _DigestCache(cache)
+    sources = [
+        _identify(url, path, digests) for url, path in list_files(dataset, inputs, results).items()
+    ]
+    digests.save()
+    return sorted(sources)
+
+
+def list_files(dataset: str, inputs: Sequence[str], results: Path) -> dict[str, str]:
+    """The path of each URL. Nothing under `results` is a source."""
     own_output = os.path.join(os.path.abspath(results), "")
     roots, paths = [], {}
     for entry in inputs:
@@ -45,13 +55,9 @@ def find_sources(dataset: str, inputs: Sequence[str], results: Path, cache: Path
         paths.update(files)
 
     skip = len(os.path.join(os.path.commonpath(roots), ""))
-    digests = _DigestCache(cache)
-    sources = [
-        _identify(f"file:///{dataset}/{quote(os.fsencode(full[skip:]))}", path, digests)
-        for full, path in paths.items()
-    ]
-    digests.save()
-    return sorted(sources)
+    return {
+        f"file:///{dataset}/{quote(os.fsencode(full[skip:]))}": path for full, path in paths.items()
+    }
 
 
 def _expand(entry: str) -> tuple[Path, Iterable[str]]:

@@ -1,6 +1,7 @@
 """Load a spaCy model, and run it on the fastest engine that gives its entities."""
 
 import logging
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Protocol
@@ -25,6 +26,8 @@ _UNRELATED = [
 ]
 _ENGLISH_LABELS = {"PER": "PERSON"}
 _LONGEST_PIECE = 1_000_000  # spaCy's own limit on a text
+# spaCy's tokenizer takes quadratic time over a run of punctuation, so long ones are left out.
+_RULER = re.compile(r"[!-/:-@\[-`{-~\u2010-\u205e\u2190-\u2bff]{200,}")
 
 
 class Engine(Protocol):
@@ -95,10 +98,17 @@ def recognize(engine: Engine, texts: Sequence[str]) -> list[list[Mention]]:
 
 def _pieces(text: str) -> Iterator[tuple[int, int]]:
     start = 0
-    while len(text) - start > _LONGEST_PIECE:
+    for ruler in _RULER.finditer(text):
+        yield from _short_pieces(text, start, ruler.start())
+        start = ruler.end()
+    yield from _short_pieces(text, start, len(text))
+
+
+def _short_pieces(text: str, start: int, stop: int) -> Iterator[tuple[int, int]]:
+    while stop - start > _LONGEST_PIECE:
         window = (start + _LONGEST_PIECE // 2, start + _LONGEST_PIECE)
         breaks = (text.rfind(gap, *window) for gap in ("\n", ". ", " "))
         end = next((place + 1 for place in breaks if place >= 0), window[1])
         yield start, end
         start = end
-    yield start, len(text)
+    yield start, stop

@@ -34,15 +34,10 @@ def add_entities(
 
     folder = models.own_folder(settings.model) or models.cached_folder(settings.model)
     engine = recognizer.choose_engine(recognizer.load_pipeline(folder), settings.engine)
-    chosen = [list(passages(document, settings.fields)) for document in documents]
-    foreign = [
-        own
-        for own in chosen
-        if settings.english_only and language.is_foreign(" ".join(p.text for p in own))
-    ]
-    searched = sorted({passage.field for own in chosen for passage in own})
-    for own in foreign:
-        own.clear()
+    asked = [list(passages(document, settings.fields)) for document in documents]
+    chosen = list(map(language.english_passages, asked)) if settings.english_only else asked
+    foreign = sum(len(own) < len(all_own) for own, all_own in zip(chosen, asked, strict=True))
+    searched = sorted({passage.field for own in asked for passage in own})
     results = iter(recognizer.recognize(engine, [p.text for own in chosen for p in own]))
 
     types: Counter[str] = Counter()
@@ -57,4 +52,4 @@ def add_entities(
         ]
         link(document.entities, document.id, base_iri)
         types.update(entity.type for entity in document.entities)
-    return EnrichAccount(len(documents), dict(types), searched, engine.name, len(foreign))
+    return EnrichAccount(len(documents), dict(types), searched, engine.name, foreign)

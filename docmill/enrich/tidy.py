@@ -14,6 +14,8 @@ _SPREADING_TYPES = frozenset({"PERSON", "ORG", "GPE", "LOC", "FAC"})
 _LEADING = re.compile(r"(?:[\s\-–—|•*,:;]+|[Tt]he\s+(?=\S))*")
 _TRAILING = re.compile(r"(?:['’]s|[\s\-–—|•*,:;]|(?<=s)['’])+$")
 _LONGEST_WRAPPED_LINE = 120
+_INSIDE = re.compile(r"\b(?:[Ii]n|[Nn]ear|[Aa]cross|[Oo]utside)\s$")
+_SURNAME_WEIGHT = 4  # mentions of another type that one mention as a person outweighs
 _WORD = re.compile(r"\w+")
 
 
@@ -61,10 +63,13 @@ def _trim(text: str, mention: Mention, paragraph_end: str) -> Mention | None:
 
 def _agreed_types(texts: Sequence[str], found: Sequence[list[Mention]]) -> dict[str, str]:
     votes: dict[str, Counter[str]] = defaultdict(Counter)
+    places = set()
     for text, mentions in zip(texts, found, strict=True):
         for start, end, label in mentions:
             if label in NAME_TYPES:
                 votes[text[start:end]][label] += 1
+                if label != "PERSON" and _INSIDE.search(text, max(0, start - 10), start):
+                    places.add(text[start:end])
     # The commonest type wins; in a tie, the first.
     types = {name: labels.most_common(1)[0][0] for name, labels in votes.items()}
 
@@ -72,8 +77,17 @@ def _agreed_types(texts: Sequence[str], found: Sequence[list[Mention]]) -> dict[
         words = name.split()
         if len(words) == 2 and types.get(words[1]) == "PERSON":
             types[name] = "PERSON"
-    people = [name.split() for name, label in types.items() if label == "PERSON"]
-    return types | {words[-1]: "PERSON" for words in people if len(words) > 1}
+    bearers: Counter[str] = Counter()
+    for name, label in types.items():
+        if label == "PERSON" and len(words := name.split()) > 1:
+            bearers[words[-1]] += votes[name].total()
+    for surname, count in bearers.items():
+        # Jack London does not make a person of "in London", nor one stray span of a common word.
+        as_person = votes[surname]["PERSON"]
+        against = votes[surname].total() - as_person
+        if surname not in places and against <= _SURNAME_WEIGHT * (count + as_person):
+            types[surname] = "PERSON"
+    return types
 
 
 def _is_distinctive(name: str) -> bool:

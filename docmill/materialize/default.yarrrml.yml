@@ -17,7 +17,7 @@ mappings:
       - [schema:description, "$(content[docmill:named('description abstract summary')])"]
       - [schema:inLanguage, "$(content[docmill:named('language lang')])"]
       - [schema:author, "$(content[docmill:named('author creator')])"]
-      - [schema:datePublished, "$(docmill:date(content[docmill:named('date pubDate published')]))", xsd:date]
+      - [schema:datePublished, "$(docmill:date(content[docmill:named('date pubDate published date_published')]))", xsd:date]
       - p: schema:mentions
         o: $(entities/entity[contains(' PERSON ORG GPE LOC FAC EVENT ', concat(' ', @type, ' '))]/@id)~iri
 
@@ -25,10 +25,13 @@ mappings:
     sources:
       - - __DOCUMENT__~xpath
         - >-
-          /document/content
-          [not(docmill:named('element-name title headline text body description abstract summary
-                              language lang author creator'))]
-          [not(docmill:named('date pubDate published') and . = docmill:date(../content[docmill:named('date pubDate published')]))]
+          /document/content[not(docmill:named('element-name title headline text body description
+          abstract summary language lang author creator date pubDate published date_published'))]
+      # Dates are kept as they were written, unless datePublished says just the same.
+      - - __DOCUMENT__~xpath
+        - >-
+          /document/content[docmill:named('date pubDate published date_published')]
+          [position() > 1 or . != docmill:date(.)]
     s: __ID__
     po:
       - [field:$(@name), $(.)]

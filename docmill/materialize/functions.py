@@ -13,12 +13,13 @@ from docmill.materialize.rules import Call
 
 _IDLAB = ("", "https://w3id.org/imec/idlab/function#", "http://example.com/idlab/function/")
 _ALL_OF = "all of"  # no mapping can spell this name
-# These are also called where a value is missing, with None.
+# These are also called where a value is missing, with None, which equals only the empty string.
 _COMPARISONS: dict[str, tuple[int, Callable[..., bool]]] = {
-    "equal": (2, lambda left, right: left is not None and _text(left) == _text(right)),
-    "notEqual": (2, lambda left, right: left is None or _text(left) != _text(right)),
+    "equal": (2, lambda left, right: _are_equal(left, right)),
+    "notEqual": (2, lambda left, right: not _are_equal(left, right)),
     "isNull": (1, lambda value: value is None),
 }
+_CHOOSERS = {"controls_if", "controls_if_cast", "other_coalesce"}  # which see missing values too
 _UNREPEATABLE = {"uuid", "date_now", "math_randomNumber"}
 
 
@@ -48,10 +49,6 @@ def all_of(conditions: Sequence[Call]) -> Call:
     if len(conditions) == 1:
         return conditions[0]
     return Call(_ALL_OF, tuple(("", condition) for condition in conditions))
-
-
-def check(call: Call) -> None:
-    resolve(call)
 
 
 @cache
@@ -95,11 +92,13 @@ def _built_in(call: Call, name: str) -> Function:
     def run(*arguments: Any) -> Any:
         given: dict[str, list[Any]] = {}
         for python_name, argument in zip(names, arguments, strict=True):
-            given.setdefault(python_name, []).append(argument)
+            given.setdefault(python_name, []).append(
+                _text(argument) if isinstance(argument, bool) else argument
+            )
         # A parameter that is given several times is an array.
         return function(**{key: own if len(own) > 1 else own[0] for key, own in given.items()})
 
-    return Function(run)
+    return Function(run, takes_missing=name in _CHOOSERS)
 
 
 def as_texts(results: Iterable[Any]) -> list[str]:
@@ -108,6 +107,10 @@ def as_texts(results: Iterable[Any]) -> list[str]:
         item for result in results for item in (result if isinstance(result, list) else [result])
     )
     return [text for item in items if (text := _text(item))]
+
+
+def _are_equal(left: Any, right: Any) -> bool:
+    return (left, right) != (None, None) and _text(left) == _text(right)
 
 
 def _text(value: Any) -> str:

@@ -92,6 +92,6 @@ def section(node: Any, spellings: Mapping[str, str], *required: str) -> dict[str
             raise MappingProblem(key, f"unknown key '{key}'. {suggestion(key, spellings)}")
         values[full_names[key]] = value
     for name in required:
-        if name not in values:
+        if not values.get(name):
             raise MappingProblem(node, f"'{name}' is missing.")
     return values

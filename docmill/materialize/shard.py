@@ -14,7 +14,7 @@ from docmill.materialize.rules import DOCUMENT, XHTML, Mapping, Source, TriplesM
 from docmill.materialize.statements import Statements
 from docmill.materialize.table import Origin, Table
 from docmill.materialize.templates import PREDEFINED
-from docmill.materialize.xpath import Row, RowReader
+from docmill.materialize.xpath import FAILURES, Row, RowReader
 from docmill.page_store import PageStore
 
 
@@ -83,7 +83,7 @@ def _extract(
             for page, root in enumerate(trees[extraction.source.access]):
                 try:
                     rows = extraction.reader.read(root, url, document_id)
-                except (etree.XPathError, TypeError) as error:
+                except FAILURES as error:
                     name = extraction.triples_map.name
                     raise DocmillError(
                         f"An XPath of the mapping '{name}' failed on {url}: {error}"

@@ -3,16 +3,19 @@
 import math
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from lxml import etree
 
 from docmill.dates import iso_date
+from docmill.document import bare_name
 from docmill.document_xml import string_value
 from docmill.errors import suggestion
 from docmill.materialize.located_yaml import MappingProblem
 from docmill.materialize.rules import Reference
 from docmill.materialize.templates import TOKEN
+from docmill.xpath_numbers import number_text
 
 Row = tuple[list[str], ...]  # the values of each reference
 
@@ -27,6 +30,8 @@ _CALLABLE = set(
 _OPERATORS = {"and", "or", "div", "mod"}
 _STRING = re.compile(r"""('[^']*'|"[^"]*")""")
 _CALL = re.compile(r"((?:[A-Za-z_][\w.-]*:)?[A-Za-z_][\w.-]*)\s*\(")
+_REGEX_ARGUMENT = re.compile(r"re:\w+\([^,'\"()]*,\s*" + _STRING.pattern)
+FAILURES = (etree.XPathError, re.error, TypeError, AttributeError)  # the last three from functions
 _PREFIX_OR_VARIABLE = re.compile(r"([A-Za-z_][\w.-]*):(?!:)|\$")
 
 
@@ -70,10 +75,12 @@ def check(reference: Reference, prefixes: Mapping[str, str]) -> None:
             raise MappingProblem(reference, f"{problem}: '{found[0]}' is not declared.")
     try:
         etree.XPath(reference.xpath)
+        for pattern in _REGEX_ARGUMENT.findall(reference.xpath):
+            re.compile(pattern[1:-1])
         RowReader(Reference("/*"), [reference.xpath], prefixes).read(
             etree.Element("document"), "", ""
         )
-    except (etree.XPathError, TypeError) as error:
+    except FAILURES as error:
         raise MappingProblem(reference, f"{problem}: {error}.") from error
 
 
@@ -101,9 +108,7 @@ def _strings(result: Any) -> list[str]:
     if isinstance(result, bool):
         return ["true" if result else "false"]
     if isinstance(result, float):
-        return (
-            [repr(int(result) if result.is_integer() else result)] if math.isfinite(result) else []
-        )
+        return [number_text(result)] if math.isfinite(result) else []
     return [result] if result else []
 
 
@@ -112,7 +117,11 @@ def _date(_: object, value: Any) -> str:
     return next(filter(None, map(iso_date, _strings(value))), "")
 
 
-def _named(context: Any, names: str) -> bool:
+def _named(context: Any, names: Any) -> bool:
     """docmill:named('a b'): whether a field has one of the names, in any case or namespace."""
-    name: str = context.context_node.get("name", "")
-    return name.rpartition(":")[2].lower() in names.lower().split()
+    return bare_name(context.context_node.get("name", "")) in _words(" ".join(_strings(names)))
+
+
+@lru_cache(maxsize=256)
+def _words(names: str) -> frozenset[str]:
+    return frozenset(names.lower().split())

@@ -107,7 +107,7 @@ class _Reader:
             for reference in find(Reference, triples_map):
                 xpath.check(reference, self._prefixes)
             for call in find(Call, triples_map):
-                functions.check(call)
+                functions.resolve(call)
             for join in find(Join, triples_map):
                 if join.parent not in bodies:
                     advice = suggestion(join.parent, bodies)
@@ -179,6 +179,8 @@ class _Reader:
     def _term(self, node: Any, style: dict[str, Any], kind: Kind | None) -> TermMap:
         keys = style | ({"value": node} if isinstance(node, Text) else section(node, _TERM))
         text = as_text(keys["value"]) if "value" in keys else None
+        if text is not None and text.endswith("~lang"):
+            raise MappingProblem(text, f"a language follows its value: [[value, {text}]].")
         if text is not None and (suffix := _KIND_SUFFIX.search(text)):
             kind = Kind(suffix[1])
         elif "type" in keys:
@@ -240,10 +242,11 @@ class _Reader:
             call = self._call(call_keys)
             if functions.local_name(call.function) != "equal" or len(call.arguments) != 2:
                 raise MappingProblem(node, "a join's condition must be 'equal', of two values.")
-            # Unless it is marked, str1 is the child's value and str2 the parent's.
-            child, parent_key = (value for _, value in sorted(call.arguments, key=lambda a: a[0]))
-            sides = {name: side for name, _, side in _parameters(call_keys)}
-            if sides.get("str1") in ("o", "object") or sides.get("str2") in ("s", "subject"):
+            # Unless it is marked, the first parameter by name is the child's value.
+            sides = [side for _, _, side in _parameters(call_keys)] or ["", ""]
+            pairs = sorted(zip(call.arguments, sides, strict=True), key=lambda pair: pair[0][0])
+            ((_, child), first_side), ((_, parent_key), second_side) = pairs
+            if first_side in ("o", "object") or second_side in ("s", "subject"):
                 child, parent_key = parent_key, child
             join = replace(
                 join,
@@ -300,8 +303,9 @@ def _inline_parameters(text: str, line: int) -> Iterator[tuple[str, Any, str]]:
         position += 1
         named = re.fullmatch(r"([\w:-]+)\s*=\s*(.*)", argument, re.S)
         name, value = named.groups() if named else (f"str{position}", argument)
-        unquoted = re.sub(r"""^(['"])(.*)\1$""", r"\2", value)
-        yield functions.local_name(name), _at_line(unquoted, line), ""
+        unquoted = _at_line(re.sub(r"""^(['"])(.*)\1$""", r"\2", value), line)
+        is_call = re.fullmatch(r"[\w-]+(:[\w-]+)?\(.*\)", value, re.S)
+        yield functions.local_name(name), {"function": unquoted} if is_call else unquoted, ""
 
 
 def _at_line(text: str, line: int) -> Text:

@@ -51,7 +51,7 @@ def summarize_dataset(
         for url, path, *_ in plans.read(part_plan, name)
     }
     rejections = [
-        {**rejection, "file": files[rejection["source"].partition("!/")[0].partition("?")[0]]}
+        {**rejection, "file": files[rejection["file"]]}
         for part in accounts.parts
         for rejection in part.rejected
     ]
@@ -77,7 +77,7 @@ def _summary(
     return {
         "dataset": dataset.name,
         "sources": sum(part.sources for part in accounts.parts),
-        "filtered": 0,
+        "filtered": sum(part.filtered for part in accounts.parts),
         "rejected": rejected,
         "records": sum(part.records for part in accounts.parts),
         "documents": sum(shard.documents for shard in accounts.enriched),
@@ -113,10 +113,10 @@ def _messages(dataset: Dataset, accounts: Accounts) -> Iterator[str]:
         yield f"Records that lack the key '{dataset.convert.key}', and so joined none: {keyless}."
     if foreign := sum(shard.not_english for shard in accounts.enriched):
         yield (
-            f"Documents that are not in English, and so got no entities: {foreign}. "
-            "To search them too, name a model in entities.model."
+            f"Documents with text that is not English, and so was not searched: {foreign}. "
+            "To search it too, name a model in entities.model."
         )
-    searched = {field for shard in accounts.enriched for field in shard.fields_searched}
+    searched = {field.lower() for shard in accounts.enriched for field in shard.fields_searched}
     for field in (dataset.entities and dataset.entities.fields) or ():
-        if field not in searched:
+        if field.lower() not in searched:
             yield f"No document has the field '{field}', which entities.fields names."

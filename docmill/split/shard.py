@@ -1,41 +1,37 @@
 """Cut one shard out of the AXML files, joining the documents that share a group-id."""
 
-from functools import lru_cache
+from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
-from docmill import document_xml
+from docmill import document_xml, plans
 from docmill.document import Document
 from docmill.iris import document_iri
 from docmill.page_store import PageStore
-from docmill.split.shard_plan import Member, read_shard
+from docmill.part_index import Entry
 
 
 def split_shard(
     plan: Path, shard: str, dataset: str, base_iri: str, documents: Path, pages: Path
 ) -> None:
-    groups = read_shard(plan, shard)
-    joined = [_join(group) for group in groups]
-    for document in joined:
-        document.id = document_iri(base_iri, dataset, document.group_id)
-    document_xml.write_list(joined, documents)
-
-    open_store = lru_cache(maxsize=32)(lambda path: PageStore(Path(path)))
+    """A joined document has the URL of its first piece, and all their fields in source order."""
+    joined: dict[str, Document] = {}
     with PageStore(pages, "w") as store:
-        for document, group in zip(joined, groups, strict=True):
-            for member in group:
-                if member.page:
-                    store.copy(open_store(member.pages), member.page, document.id)
+        for piece, page, part_pages in _pieces(plan, shard):
+            document = joined.setdefault(piece.group_id, piece)
+            if document is piece:
+                document.id = document_iri(base_iri, dataset, document.group_id)
+            else:
+                document.fields += piece.fields
+            if page:
+                store.copy(part_pages, page, document.id)
+    document_xml.write_list(joined.values(), documents)
 
 
-def _join(group: list[Member]) -> Document:
-    """All the fields in source order, under the URL of the first piece."""
-    document, *others = map(_read, group)
-    for other in others:
-        document.fields += other.fields
-    return document
-
-
-def _read(member: Member) -> Document:
-    with open(member.axml, "rb", buffering=0) as axml:
-        axml.seek(member.offset)
-        return document_xml.from_bytes(axml.read(member.length))
+def _pieces(plan: Path, shard: str) -> Iterator[tuple[Document, str, PageStore]]:
+    for (axml, pages), members in groupby(plans.read(plan, shard), itemgetter(0)):
+        with open(axml, "rb") as stream, PageStore(Path(pages)) as store:
+            for entry in (Entry(*values) for _, values in members):
+                stream.seek(entry.offset)
+                yield document_xml.from_bytes(stream.read(entry.length)), entry.page, store

@@ -1,16 +1,28 @@
-"""Plan the shards from the parts' indexes, without reading a document."""
+"""Plan the shards from the parts' indexes, without reading a document.
 
+The indexes are read twice, so that only a few numbers for each document stay in memory.
+"""
+
+import hashlib
+import json
+from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from docmill import part_index, plans
+import numpy as np
+from numpy.typing import NDArray
+
+from docmill import digests, part_index, plans
 from docmill.accounts import PartAccount
-from docmill.digests import digest
+from docmill.batching import batches, rank
 from docmill.errors import DocmillError
+from docmill.part_index import Entry
 
 _REASONS_SHOWN = 10
+_ENTRIES_HELD = 100_000
 
 
 class PartFiles(NamedTuple):
@@ -18,16 +30,6 @@ class PartFiles(NamedTuple):
     pages: str
     entries: str
     account: str
-
-
-class Member(NamedTuple):
-    """Where to find one piece of a joined document."""
-
-    axml: str
-    offset: int
-    length: int
-    pages: str
-    page: str
 
 
 def plan_shards(
@@ -38,28 +40,49 @@ def plan_shards(
     plan: Path,
     outdated: Iterable[Path],
 ) -> None:
-    _require_documents(dataset, key, [PartAccount.load(Path(part.account)) for part in parts])
-    located = [(entry, part) for part in parts for entry in part_index.read(Path(part.entries))]
-    located.sort(key=lambda pair: pair[0].source)  # stable, so records keep their order
-    by_group = defaultdict(list)
-    for entry, part in located:
-        by_group[entry.group_id].append((entry, part))
-
-    groups = list(by_group.values())
-    weights = [sum(entry.length for entry, _ in group) for group in groups]
-    shards = {}
-    for batch in plans.batches(list(by_group), weights, int(shard_mb * 1e6)):
-        name = digest(*(entry.digest for group in groups[batch] for entry, _ in group))
-        shards[name] = [
-            [Member(part.axml, e.offset, e.length, part.pages, e.page) for e, part in group]
-            for group in groups[batch]
-        ]
-    plans.write(plan, shards)
+    accounts = {part: PartAccount.load(Path(part.account)) for part in parts}
+    _require_documents(dataset, key, list(accounts.values()))
+    in_order = sorted(parts, key=lambda part: accounts[part].first_url)
+    shard_numbers = _assign((entry for _, entry in _entries(in_order)), int(shard_mb * 1e6))
+    _write(zip(map(int, shard_numbers), _entries(in_order), strict=True), plan)
     plans.remove_superseded(plan, outdated)
 
 
-def read_shard(plan: Path, name: str) -> list[list[Member]]:
-    return [[Member(*member) for member in group] for group in plans.read(plan, name)]
+def _entries(parts: Sequence[PartFiles]) -> Iterator[tuple[bytes, Entry]]:
+    for part in parts:
+        files = json.dumps([part.axml, part.pages]).encode()
+        yield from ((files, entry) for entry in part_index.read(Path(part.entries)))
+
+
+def _assign(entries: Iterable[Entry], limit: int) -> NDArray[np.int32]:
+    """Each document's shard. Groups stand in the order in which they first appear."""
+    ranks, lengths = array("Q"), array("I")
+    for entry in entries:
+        ranks.append(rank(entry.group_id))
+        lengths.append(entry.length)
+    # Two group-ids with one rank merely share a shard; they are told apart when it is split.
+    distinct, first_entry, group_of_entry = np.unique(ranks, return_index=True, return_inverse=True)
+    order = first_entry.argsort()
+    weights = np.bincount(group_of_entry, lengths)
+    shard_of_group = np.empty(len(distinct), np.int32)
+    for number, batch in enumerate(batches(distinct[order], weights[order], limit)):
+        shard_of_group[order[batch]] = number
+    return shard_of_group.take(group_of_entry)
+
+
+def _write(assigned: Iterator[tuple[int, tuple[bytes, Entry]]], plan: Path) -> None:
+    plan.mkdir(parents=True, exist_ok=True)
+    hashes = defaultdict[int, "hashlib._Hash"](hashlib.sha256)
+    while held := list(islice(assigned, _ENTRIES_HELD)):
+        lines = defaultdict(list)
+        for number, (files, entry) in held:
+            hashes[number].update(entry.digest.encode())
+            lines[number].append(b"[%s, %s]\n" % (files, entry.to_line().rstrip()))
+        for number, own in lines.items():
+            with (plan / str(number)).open("ab") as draft:
+                draft.writelines(own)
+    for number, content in hashes.items():
+        (plan / str(number)).rename(plan / f"{content.hexdigest()[: digests.LENGTH]}{plans.SUFFIX}")
 
 
 def _require_documents(dataset: str, key: str | None, accounts: list[PartAccount]) -> None:
@@ -68,10 +91,11 @@ def _require_documents(dataset: str, key: str | None, accounts: list[PartAccount
         reasons = sorted(f"  {r['source']}: {r['reason']}" for r in rejected)
         if len(reasons) > _REASONS_SHOWN:
             reasons[_REASONS_SHOWN:] = [f"  and {len(reasons) - _REASONS_SHOWN} more"]
-        heading = f"Dataset '{dataset}' gave no document, because every file was rejected:"
-        raise DocmillError("\n".join([heading, *reasons]))
+        if filtered := sum(account.filtered for account in accounts):
+            reasons.append(f"  Left out by your converters or document_filter: {filtered}")
+        raise DocmillError("\n".join([f"Dataset '{dataset}' gave no document.", *reasons]))
     if key and not any(account.keyed for account in accounts):
         raise DocmillError(
             f"Dataset '{dataset}': no document has a field '{key}', which the setting 'key' names. "
-            "The files in axml/ show the fields; an attribute of a record is written '@name'."
+            "The files in axml/ show the fields."
         )

@@ -5,7 +5,9 @@ leads to. Here it gets all those nodes at once; every constraint is still its ow
 """
 
 import logging
+import math
 import re
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from graphlib import CycleError, TopologicalSorter
@@ -13,16 +15,17 @@ from typing import Any, NamedTuple
 from unittest.mock import patch
 
 from pyshacl import Validator
-from pyshacl.constraints import CONSTRAINT_PARAMETERS_MAP
 from pyshacl.constraints.constraint_component import ConstraintComponent
+from pyshacl.constraints.core import value_range_constraints
 from pyshacl.constraints.core.shape_based_constraints import (
     NodeConstraintComponent,
     PropertyConstraintComponent,
 )
-from pyshacl.errors import ConstraintLoadWarning, ReportableRuntimeError
+from pyshacl.errors import ReportableRuntimeError
 from pyshacl.monkey import rdflib_bool_patch, rdflib_bool_unpatch
-from pyshacl.shapes_graph import ShapesGraph
-from rdflib import SH, Graph
+from pyshacl.rdfutil.compare import compare_literal
+from pyshacl.rdfutil.stringify import stringify_node
+from rdflib import SH, BNode, Graph, Literal, URIRef
 from rdflib.term import Node
 
 _ONE_SHAPE = [SH.node, SH.property, SH["not"], SH.qualifiedValueShape]
@@ -30,6 +33,7 @@ _LIST_OF_SHAPES = [SH["and"], SH["or"], SH.xone]
 
 # rdflib logs a traceback for each ill-typed literal, which the report covers.
 logging.getLogger("rdflib.term").setLevel(logging.ERROR)
+_SILENT = logging.Logger("shapes", logging.CRITICAL)
 
 
 class CannotValidate(Exception):
@@ -52,45 +56,68 @@ def literals_as_written() -> Iterator[None]:
 
 
 @contextmanager
-def _refusing_bad_shapes() -> Iterator[None]:
+def _refusing_bad_shapes(shapes: Graph) -> Iterator[None]:
     try:
         yield
     except ReportableRuntimeError as error:
-        raise CannotValidate(error.message) from error
+        message = error.message
+        for blank in {
+            node for node in shapes.subjects() if isinstance(node, BNode) and node in message
+        }:
+            message = message.replace(blank, stringify_node(shapes, blank))
+        raise CannotValidate(message) from error
     except re.error as error:
         raise CannotValidate(f"sh:pattern {error.pattern!r}: {error}") from error
 
 
 def check(shapes: Graph) -> None:
-    """Set up every constraint once, so that a malformed one is found before the long work."""
-    with _refusing_bad_shapes():
-        for shape in ShapesGraph(shapes).shapes:
-            for parameter in set(shapes.predicates(shape.node)) & CONSTRAINT_PARAMETERS_MAP.keys():
-                try:
-                    CONSTRAINT_PARAMETERS_MAP[parameter](shape)
-                except ConstraintLoadWarning:
-                    continue
+    """Try every shape on one node, so that a malformed one is found before the long work."""
+    nothing = Graph()
+    for prefix, namespace in shapes.namespaces():
+        nothing.bind(prefix, namespace)
+    try:
+        with _refusing_bad_shapes(shapes), warnings.catch_warnings(action="ignore"):
+            validator = Validator(nothing, shacl_graph=shapes, options={"logger": _SILENT})
+            for shape in validator.shacl_graph.shapes:
+                shape.validate(validator.make_executor(), nothing, URIRef("urn:docmill:probe"))
+    except CannotValidate:
+        raise
+    except Exception as error:  # rdflib raises a bare Exception for an unknown prefix
+        raise CannotValidate(f"a SPARQL query or a constraint is malformed: {error}") from error
+
+
+def mark_ill_typed(literal: Literal) -> None:
+    """Overrule rdflib, which reads a value out of forms that XML Schema does not allow."""
+    literal._value, literal._ill_typed = None, True
 
 
 def validate(data: Graph, shapes: Graph) -> Outcome:
     for prefix, namespace in shapes.namespaces():
         data.bind(prefix, namespace)
-    changes: list[tuple[type, str, Callable[..., Any]]] = [
+    changes: list[tuple[object, str, Callable[..., Any]]] = [
         (ConstraintComponent, "make_v_result", _in_stable_order(ConstraintComponent.make_v_result)),
         (ConstraintComponent, "make_v_result_description", lambda *_, **__: ""),  # the text report
     ]
+    changes.append((value_range_constraints, "compare_literal", _compare))
     if _can_batch(shapes):
         changes += [
             _batched(PropertyConstraintComponent, "_evaluate_property_shape"),
             _batched(NodeConstraintComponent, "_evaluate_node_shape"),
         ]
-    with ExitStack() as patches, _refusing_bad_shapes():
+    with ExitStack() as patches, _refusing_bad_shapes(shapes):
         for owner, name, replacement in changes:
             patches.enter_context(patch.object(owner, name, replacement))
         validator = Validator(data, shacl_graph=shapes, options={"inplace": True})
         _, report, _ = validator.run()
         active = [shape for shape in validator.shacl_graph.shapes if not shape.deactivated]
         return Outcome(report, len(set().union(*(shape.focus_nodes(data) for shape in active))))
+
+
+def _compare(value: Literal, bound: Literal) -> Any:
+    """NaN and ill-typed values are in no range. pySHACL takes a TypeError to mean so."""
+    if value.ill_typed or (isinstance(value.value, float) and math.isnan(value.value)):
+        raise TypeError(value)
+    return compare_literal(value, bound)
 
 
 def _can_batch(shapes: Graph) -> bool:

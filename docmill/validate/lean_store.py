@@ -11,6 +11,8 @@ from rdflib.plugins.stores.memory import SimpleMemory
 from rdflib.term import Node
 
 from docmill.nquads import split_literal, split_statement
+from docmill.validate.engine import mark_ill_typed
+from docmill.validate.lexical_forms import is_allowed
 
 Index = dict[bytes, list[bytes]]
 _NO_CONTEXTS = ()
@@ -69,19 +71,18 @@ class LeanStore(SimpleMemory):
 
 class _Terms(dict[bytes, Node]):
     def __missing__(self, encoded: bytes) -> Node:
-        if encoded.startswith(b"<"):
-            term: Node = URIRef(encoded[1:-1].decode())
-        else:
-            quoted, language, datatype = split_literal(encoded)
-            # Without normalize=False, rdflib would turn "007" into "7".
-            term = Literal(
-                json.loads(quoted),
-                language.decode() or None,
-                datatype.decode() or None,
-                normalize=False,
-            )
+        term = URIRef(encoded[1:-1].decode()) if encoded.startswith(b"<") else _literal(encoded)
         self[encoded] = term
         return term
+
+
+def _literal(encoded: bytes) -> Literal:
+    quoted, language, datatype = (part.decode() for part in split_literal(encoded))
+    # Without normalize=False, rdflib would turn "007" into "7".
+    literal = Literal(json.loads(quoted), language or None, datatype or None, normalize=False)
+    if not is_allowed(literal, datatype):
+        mark_ill_typed(literal)
+    return literal
 
 
 def _encode(node: Node) -> bytes:

@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote
 
-from pyparsing import ParseException
 from rdflib import SH, Graph, URIRef
-from rdflib.plugins.sparql.parser import parseQuery
 
 from docmill.errors import DocmillError, suggestion
 from docmill.validate import engine
@@ -29,7 +27,6 @@ def read_shapes(paths: Sequence[Path]) -> Graph:
         except (SyntaxError, ValueError, IndexError, AssertionError) as error:  # as rdflib raises
             raise DocmillError(f"The shapes file {path} is not Turtle: {error}") from error
         _check_terms(shapes, path)
-        _check_queries(shapes, path)
     return shapes
 
 
@@ -43,20 +40,16 @@ def check_shapes(paths: Sequence[Path]) -> None:
 
 
 def _check_terms(shapes: Graph, path: Path) -> None:
-    for predicate in sorted(p for p in set(shapes.predicates()) if isinstance(p, URIRef)):
-        if (name := predicate.removeprefix(_SHACL)) == str(predicate):
-            continue
-        if name in _UNSUPPORTED:
+    terms = {*shapes.predicates(), *shapes.objects()}
+    used = {
+        term.removeprefix(_SHACL)
+        for term in terms
+        if isinstance(term, URIRef) and term.startswith(_SHACL)
+    }
+    for name in sorted(used - {""}):
+        if name in _UNSUPPORTED and (None, SH[name], None) in shapes:
             raise DocmillError(
                 f"{path}: sh:{name} is not supported; only SHACL Core and SHACL-SPARQL are."
             )
         if name not in _TERMS:
             raise DocmillError(f"{path}: SHACL has no sh:{name}. {suggestion(name, _TERMS)}")
-
-
-def _check_queries(shapes: Graph, path: Path) -> None:
-    for query in [*shapes.objects(None, SH.select), *shapes.objects(None, SH.ask)]:
-        try:
-            parseQuery(str(query))
-        except ParseException as error:
-            raise DocmillError(f"{path}: malformed SPARQL: {error}, in: {query}") from error

@@ -1,5 +1,6 @@
 """From Snakemake's `config` to checked settings."""
 
+import re
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -8,12 +9,15 @@ from typing import Any
 import yaml
 from jsonschema import Draft202012Validator, ValidationError
 
+from docmill.convert.content_types import canonical
+from docmill.convert.registry import BUILT_IN, BUILT_IN_FOR_TYPE
 from docmill.errors import DocmillError, suggestion
 from docmill.settings import (
     DEFAULT_MAPPING,
     ConverterSettings,
     ConvertSettings,
     Dataset,
+    DocumentFilterSettings,
     EntitySettings,
 )
 
@@ -48,6 +52,8 @@ def _with_default_dataset(config: dict[str, Any]) -> dict[str, Any]:
     default = {key: config.pop(key) for key in dataset_keys if key in config}
     if isinstance(default.get("input"), int):  # --config reads a folder called 2024 as a number
         default["input"] = str(default["input"])
+    if default.get("entities") in ("true", "false"):  # and only True and False as booleans
+        default["entities"] = default["entities"] == "true"
     return config | {"datasets": {"default": default}}
 
 
@@ -72,11 +78,10 @@ def _explain(error: ValidationError) -> list[str]:
 
 
 def _dataset(name: str, own: dict[str, Any], shared: dict[str, Any], start: Path) -> Dataset:
-    converters = tuple(_converter(converter, start) for converter in own.get("converters", []))
     return Dataset(
         name=name,
         inputs=tuple(str(_path(entry, start)) for entry in _several(own["input"])),
-        convert=ConvertSettings(converters, **_pick(own, "records", "key")),
+        convert=_convert(own, start),
         entities=_entities(own.get("entities", True), start),
         mapping=_file(own["mapping"], start, "mapping") if "mapping" in own else DEFAULT_MAPPING,
         shapes=tuple(_shapes(entry, start) for entry in _several(own.get("shapes", "default"))),
@@ -85,14 +90,70 @@ def _dataset(name: str, own: dict[str, Any], shared: dict[str, Any], start: Path
     )
 
 
-def _converter(own: dict[str, Any], start: Path) -> ConverterSettings:
-    # YAML reads an unquoted false as a boolean; a stylesheet expects the word.
-    params = {
-        str(name): str(value).lower() if isinstance(value, bool) else str(value)
-        for name, value in own.get("params", {}).items()
+def _convert(own: dict[str, Any], start: Path) -> ConvertSettings:
+    document_filter = {
+        key: _several(value) if key.endswith("fields") else _patterns(_words(value))
+        for key, value in own.get("document_filter", {}).items()
     }
-    types = {"type_in": _several(own["type_in"])} if "type_in" in own else {}
-    return ConverterSettings(_file(own["xslt"], start, "stylesheet"), params=params, **types)
+    return ConvertSettings(
+        converters=tuple(_converter(converter, start) for converter in own.get("converters", [])),
+        dtds=tuple(_file(entry, start, "DTD") for entry in _several(own.get("dtd", []))),
+        catalogs=tuple(
+            _file(entry, start, "catalog") for entry in _several(own.get("catalog", []))
+        ),
+        document_filter=DocumentFilterSettings(**document_filter),  # type: ignore[arg-type]
+        **_pick(own, "records", "key"),
+    )
+
+
+def _converter(own: dict[str, Any], start: Path) -> ConverterSettings:
+    chosen: dict[str, Any] = own | {
+        key: _several(own[key]) for key in ("type_in", "type_meta") if key in own
+    }
+    chosen["params"] = _words(own.get("params", {}))
+    _patterns(_pick(own, "url"))
+    for content_type in [
+        *chosen.get("type_in", ()),
+        *chosen.get("type_meta", ()),
+        own.get("type_out", "/"),
+    ]:
+        if "/" not in content_type and content_type != "all":
+            _, [example, *_] = BUILT_IN.get(content_type.lower(), BUILT_IN["xml"])
+            raise DocmillError(f"'{content_type}' is not a content type, such as {example}.")
+    if "xslt" in own and "plugin" in own:
+        raise DocmillError(
+            "A converter has either 'xslt' or 'plugin'. List the two one after the other."
+        )
+    if "xslt" in own:
+        chosen["xslt"] = _file(own["xslt"], start, "stylesheet")
+    elif "plugin" not in own:
+        built_in = {BUILT_IN_FOR_TYPE.get(canonical(kind)) for kind in chosen.get("type_in", ())}
+        if len(built_in) != 1 or None in built_in:
+            raise DocmillError(
+                "A converter needs 'xslt', 'plugin', or the 'type_in' of one built-in converter."
+            )
+        chosen["plugin"] = built_in.pop()
+    elif (file := own["plugin"].rpartition(":")[0]).endswith(".py"):
+        chosen["plugin"] = str(_file(file, start, "plugin")) + own["plugin"].removeprefix(file)
+    return ConverterSettings(**chosen)
+
+
+def _words(values: Mapping[Any, Any]) -> dict[str, str]:
+    """YAML reads an unquoted false as a boolean, where a stylesheet expects the word."""
+    return {
+        str(name): str(v).lower() if isinstance(v, bool) else str(v) for name, v in values.items()
+    }
+
+
+def _patterns(patterns: dict[str, str]) -> dict[str, str]:
+    for name, pattern in patterns.items():
+        try:
+            re.compile(pattern)
+        except re.error as error:
+            raise DocmillError(
+                f"{name}: '{pattern}' is not a regular expression: {error}."
+            ) from error
+    return patterns
 
 
 def _entities(own: bool | dict[str, Any], start: Path) -> EntitySettings | None:

@@ -33,6 +33,7 @@ properties:
 $defs:
   text: &text {type: string, minLength: 1}
   texts: &texts {type: [string, array], minLength: 1, minItems: 1, items: *text}
+  patterns: &patterns {type: object, additionalProperties: {type: [string, number, boolean]}}
 
   dataset:
     type: object
@@ -47,8 +48,31 @@ $defs:
         type: array
         items: {$ref: "#/$defs/converter"}
       records:
-        description: The name of the XML element that is one document.
+        description: The XML element, or the JSON array, that holds one document each.
         <<: *text
+      dtd:
+        description: DTD files whose entities XML inputs may use.
+        <<: *texts
+      catalog:
+        description: XML catalogs that say where the DTDs which inputs name lie.
+        <<: *texts
+      document_filter:
+        description: Which documents and fields to keep.
+        type: object
+        additionalProperties: false
+        properties:
+          keep_fields:
+            description: The only fields to keep.
+            <<: *texts
+          drop_fields:
+            description: Fields to drop.
+            <<: *texts
+          keep_if:
+            description: Fields, each with a regular expression that it must match.
+            <<: *patterns
+          drop_if:
+            description: Fields, each with a regular expression that drops the document.
+            <<: *patterns
       key:
         description: The field that gives the group-id. Documents with equal keys join.
         <<: *text
@@ -82,15 +106,27 @@ $defs:
   converter:
     type: object
     additionalProperties: false
-    required: [xslt]
     properties:
+      xslt:
+        description: A stylesheet.
+        <<: *text
+      plugin:
+        description: A Python converter, as FILE.py:CLASS, an entry point or a built-in name.
+        <<: *text
       type_in:
         description: The content types that the converter takes.
         <<: *texts
-      xslt:
-        description: A stylesheet that writes a document or a documentList.
+      type_meta:
+        description: The content types of the metadata that it may read.
+        type: [string, array]
+        items: *text
+      type_out:
+        description: The content type of what it gives.
+        <<: *text
+      url:
+        description: A regular expression that the URL must contain.
         <<: *text
       params:
-        description: Values for the stylesheet's parameters.
+        description: Its parameters.
         type: object
         additionalProperties: {type: [string, number, boolean]}

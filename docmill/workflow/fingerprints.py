@@ -1,7 +1,4 @@
-"""Hashes of all that a stage's output depends on besides its input files.
-
-As a rule's `params`, they make Snakemake rerun a stage when, and only when, one of these changes.
-"""
+"""Hashes of all that a stage's output depends on besides its input files."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -12,18 +9,25 @@ from docmill.digests import digest, file_digest
 
 _PACKAGE = Path(__file__).parent.parent
 _LIBRARIES = {
-    "convert": ["lxml", "resiliparse", "trafilatura", "htmldate"],
+    "convert": (
+        "lxml resiliparse trafilatura htmldate saxonche pypdfium2 openpyxl ijson "
+        "markdown-it-py mwparserfromhell regex"
+    ).split(),
     "enrich": ["spacy", "onnxruntime"],
-    "materialize": ["lxml", "resiliparse", "morph-kgc", "python-dateutil"],
+    "materialize": ["lxml", "resiliparse", "morph-kgc"],
     "validate": ["pyshacl", "rdflib"],
 }
 
 
-def fingerprint(stage: str, *settings: object, files: Iterable[Path] = ()) -> str:
+def fingerprint(stage: str, settings: object, files: Iterable[Path]) -> str:
     return digest(_code(stage), repr(settings), *map(file_digest, files))
 
 
 @cache
 def _code(stage: str) -> str:
-    modules = [*sorted(_PACKAGE.glob("*.py")), *sorted((_PACKAGE / stage).rglob("*.py"))]
+    modules = [
+        *sorted(_PACKAGE.glob("*.py")),
+        *sorted((_PACKAGE / stage).rglob("*.py")),
+        *sorted((_PACKAGE / stage).rglob("*.xsl")),
+    ]
     return digest(*map(file_digest, modules), *map(version, _LIBRARIES.get(stage, [])))

@@ -1,14 +1,13 @@
 """Check a dataset's files and take its fingerprints, before any job starts."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from docmill.convert.pipeline import Pipeline
+from docmill.convert.check import check_converters
 from docmill.convert.sources import Source, find_sources
-from docmill.convert.stylesheet_files import named_files
 from docmill.enrich import models
 from docmill.materialize.yarrrml import read_mapping
 from docmill.settings import Dataset
@@ -16,6 +15,17 @@ from docmill.validate.shapes_graph import check_shapes
 from docmill.workflow.config import load_datasets
 from docmill.workflow.fingerprints import fingerprint
 
+STEPS = (
+    "sources",
+    "convert",
+    "shards",
+    "split",
+    "enrich",
+    "materialize",
+    "merge",
+    "validate",
+    "report",
+)
 _DIGESTS = Path(".snakemake", "docmill")
 
 
@@ -23,7 +33,8 @@ class PreparedDataset:
     def __init__(self, settings: Dataset, results: Path) -> None:
         self.settings = settings
         self._results = results
-        Pipeline(settings.convert)  # compiles the stylesheets
+        self._fingerprints: dict[str, str] = {}
+        self._converter_files = check_converters(settings.convert)
         self.mapping = read_mapping(settings.mapping, settings.base_iri)
         check_shapes(settings.shapes)
         model = settings.entities and settings.entities.model
@@ -36,32 +47,36 @@ class PreparedDataset:
         name = self.settings.name
         return find_sources(name, self.settings.inputs, self._results, _DIGESTS / f"{name}.json")
 
-    @cached_property
-    def parts_fingerprint(self) -> str:
-        return fingerprint("convert", self.settings.part_mb, self.sources)
+    def fingerprint(self, step: str) -> str:
+        """Of everything but its input files that one of the `STEPS` depends on."""
+        if step not in self._fingerprints:
+            stage, settings, files = self._dependencies(step)
+            self._fingerprints[step] = fingerprint(stage, settings, files)
+        return self._fingerprints[step]
 
-    @cached_property
-    def convert_fingerprint(self) -> str:
-        convert = self.settings.convert
-        files = [path for converter in convert.converters for path in named_files(converter.xslt)]
-        return fingerprint("convert", convert, files=files)
-
-    @cached_property
-    def enrich_fingerprint(self) -> str:
-        entities, files = self.settings.entities, []
-        if entities and self._own_model:
-            entities = replace(entities, model="")  # what counts is its content, not its place
-            files = sorted(path for path in self._own_model.rglob("*") if path.is_file())
-        return fingerprint("enrich", entities, self.settings.base_iri, files=files)
-
-    @cached_property
-    def materialize_fingerprint(self) -> str:
-        return fingerprint("materialize", self.settings.base_iri, files=[self.settings.mapping])
-
-    @cached_property
-    def validate_fingerprint(self) -> str:
-        shapes = self.settings.shapes
-        return fingerprint("validate", [path.name for path in shapes], files=shapes)
+    def _dependencies(self, step: str) -> tuple[str, object, Sequence[Path]]:
+        own = self.settings
+        match step:
+            case "sources":
+                return "convert", (own.part_mb, self.sources), []
+            case "convert":
+                return step, own.convert, self._converter_files
+            case "shards":
+                return "split", own.shard_mb, []
+            case "split":
+                return step, own.base_iri, []
+            case "enrich" if own.entities and self._own_model:
+                files = sorted(path for path in self._own_model.rglob("*") if path.is_file())
+                return step, replace(own.entities, model=""), files  # its content, not its place
+            case "enrich":
+                return step, own.entities, []
+            case "materialize":
+                return step, own.base_iri, [own.mapping]
+            case "merge":
+                return step, self.mapping.prefixes, []
+            case "validate":
+                return step, [path.name for path in own.shapes], own.shapes
+        return "report", own.has_own_mapping, []
 
 
 def prepare(config: Mapping[str, Any], start: Path, results: Path) -> dict[str, PreparedDataset]:

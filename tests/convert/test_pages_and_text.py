@@ -30,14 +30,20 @@ def test_a_fragment_keeps_its_text():
     assert convert_bytes(f"<p>{SENTENCE}</p>", "a.html").fields == [[("text", SENTENCE)]]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "windows-1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "windows-1252"])
 @pytest.mark.parametrize(
     ("name", "form"), [("a.TXT", "{}\r\n"), ("a.htm", "<body><p>{}</p></body>")]
 )
 def test_encodings(encoding, name, form):
-    assert convert_bytes(form.format(SENTENCE).encode(encoding), name).fields == [
-        [("text", SENTENCE)]
-    ]
+    assert convert_bytes(
+        ("\ufeff" * encoding.endswith("be") + form.format(SENTENCE)).encode(encoding), name
+    ).fields == [[("text", SENTENCE)]]
+
+
+def test_deeply_nested_text_is_kept_or_the_page_is_refused():
+    [fields] = convert_bytes("<p>Top</p>" + "<div>" * 400 + f"<p>{SENTENCE * 5}", "a.html").fields
+    assert SENTENCE in dict(fields)["text"]
+    assert "nested more than" in convert_bytes("<div>" * 100_000 + "x", "a.html").reasons[0]
 
 
 def test_control_characters_become_spaces():
@@ -51,7 +57,7 @@ def test_control_characters_become_spaces():
         ("a.html", b"", "empty"),
         ("a.txt", b" \n", "empty"),
         ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0", "binary"),
-        ("a.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0", "unknown file type (.png)"),
+        ("a.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0", "unknown file type (.png, image/png)"),
     ],
 )
 def test_rejections_name_the_cause(name, data, reason):

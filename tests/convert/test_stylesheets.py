@@ -1,41 +1,45 @@
+"""What holds on both engines."""
+
+import http.server
+import threading
+
 import pytest
 from stages import convert_bytes
+from stylesheets import module, one_field
 
-from docmill.convert.stylesheet import AMA
-from docmill.convert.stylesheet_files import XSL, named_files
+from docmill.convert.check import check_converters
 from docmill.errors import DocmillError
-from docmill.settings import ConverterSettings
+from docmill.settings import ConverterSettings, ConvertSettings
 
 RECORDS = "<r desk='x'><d><a>1</a></d><d><a>2</a></d></r>"
 
 
-def module(top):
-    return f"""<xsl:stylesheet version="1.0" xmlns:xsl="{XSL}" xmlns:ama="{AMA}"
-      xmlns:exsl="http://exslt.org/common" extension-element-prefixes="exsl">{top}</xsl:stylesheet>"""
-
-
-def one_field(select, top=""):
-    return module(f"""{top}<xsl:template match="/"><document>
-      <content name="v"><xsl:value-of select="{select}"/></content></document></xsl:template>""")
-
-
-@pytest.fixture
-def run(project):
-    def run(xslt, data=RECORDS, name="a.xml", records=None, **converter):
-        converters = (ConverterSettings(project.write("s.xsl", xslt), **converter),)
-        return convert_bytes(data, name, converters=converters, records=records)
+@pytest.fixture(params=["1.0", "2.0", "3.0"])
+def run(request, project):
+    def run(xslt, data=RECORDS, name="a.xml", records=None, key=None, **converter):
+        path = project.write("s.xsl", xslt.replace('version="1.0"', f'version="{request.param}"'))
+        converters = (ConverterSettings(path, **converter),)
+        return convert_bytes(data, name, converters=converters, records=records, key=key)
 
     return run
 
 
 def test_ama_functions_identify_the_input(run):
     xslt = module("""<xsl:template match="/"><documentList><xsl:for-each select="r/d">
-      <document url="{ama:documentUrl()}?row={position()}" group-id="{ama:documentGroupId()}#{a}"/>
+      <document url="{ama:documentUrl()}?row={position()}" group-id="{ama:groupId()}#{a}"/>
       </xsl:for-each></documentList></xsl:template>""")
     assert [(d.url, d.group_id) for d in run(xslt).documents] == [
         ("file:///d/a.xml?row=1", "file:///d/a.xml#1"),
         ("file:///d/a.xml?row=2", "file:///d/a.xml#2"),
     ]
+
+
+def test_metadata_is_at_hand_unless_type_meta_withholds_it(run):
+    xslt = one_field(
+        "ama:metaCrawlData()[@content-type='application/metadata']/document/content[@name='name']"
+    )
+    assert run(xslt, name="é.xml").fields == [[("v", "é.xml")]]
+    assert run(xslt, type_meta=()).fields == [[("v", "")]]
 
 
 def test_a_document_without_identity_inherits_it(run):
@@ -44,16 +48,43 @@ def test_a_document_without_identity_inherits_it(run):
 
 
 def test_parameters_stay_text(run):
-    value = """it's "quoted" or 1=1"""
+    value = """it's "quoted" or 1=1 é"""
     converted = run(one_field("$input", '<xsl:param name="input"/>'), params={"input": value})
     assert converted.fields == [[("v", value)]]
 
 
+def test_output_settings_do_not_alter_the_fields(run):
+    output = '<xsl:output method="html" encoding="ISO-8859-1" indent="yes"/><xsl:variable name="v" select="/r"/>'
+    assert run(one_field("$v", output), "<r>é 😀 &lt;</r>").fields == [[("v", "é 😀 <")]]
+
+
 def test_with_records_it_sees_one_at_a_time_inside_its_ancestors(run):
+    xslt = one_field("concat(/r/@desk, count(//d), /r/g/d/a, ama:documentUrl())")
     converted = run(
-        one_field("concat(/r/@desk, count(//d), /r/d/a, ama:documentUrl())"), records="d"
+        xslt,
+        "<r desk='x'><g><d><a>1</a></d></g><g><d><a>2</a></d><d><a>3</a></d></g></r>",
+        records="d",
     )
-    assert converted.fields == [[("v", f"x1{row}file:///d/a.xml?row={row}")] for row in (1, 2)]
+    assert converted.fields == [[("v", f"x1{row}file:///d/a.xml?row={row}")] for row in (1, 2, 3)]
+
+
+def test_with_a_key_a_record_s_identity_does_not_depend_on_its_place(run):
+    converted = run(
+        one_field("concat(ama:documentUrl(), ' ', ama:documentGroupId())").replace('"v"', '"from"'),
+        records="d",
+        key="a",
+    )
+    assert converted.fields[1] == [("from", "file:///d/a.xml?key=2 2")]
+
+
+def test_a_record_that_fails_or_gives_nothing_costs_only_itself(run):
+    xslt = module("""<xsl:template match="/"><xsl:if test="//a = 1"><xsl:message terminate="yes">no ones</xsl:message></xsl:if>
+      <xsl:if test="//a = 3"><document/></xsl:if></xsl:template>""")
+    converted = run(xslt, RECORDS.replace("</r>", "<d><a>3</a></d></r>"), records="d")
+    assert [document.url for document in converted.documents] == ["file:///d/a.xml?row=3"]
+    [rejection] = converted.account.rejected
+    assert rejection["source"].endswith("?row=1") and "no ones" in rejection["reason"]
+    assert converted.account.filtered == 1
 
 
 def test_it_takes_html(run):
@@ -61,44 +92,66 @@ def test_it_takes_html(run):
     assert converted.fields == [[("v", "b")]]
 
 
+def test_it_sees_comments_and_standard_entities(run):
+    assert run(one_field("concat(/r, /r/comment())"), "<r>&eacute;<!--c--></r>").fields == [
+        [("v", "éc")]
+    ]
+
+
 def test_other_types_go_to_the_built_in_converters(run):
     assert run(one_field("1"), "Plain", "a.txt").fields == [[("text", "Plain")]]
 
 
 def test_includes_and_named_tables_are_read_and_tracked(run, project):
-    table = project.write("lib/código 1.xml", "<t>found</t>")
-    variable = """<xsl:variable name="t" select="document('c%C3%B3digo%201.xml')"/>"""
-    included = project.write("lib/i.xsl", module(variable))
+    table = project.write("my lib/código 1.xml", "<t>found</t>")
+    variable = """<xsl:variable name="t" select="document('código 1.xml')"/>"""
+    included = project.write("my lib/i.xsl", module(variable))
     converted = run(
-        one_field("concat($t, count(document('')/*))", '<xsl:include href="lib/i.xsl"/>')
+        one_field("concat($t, count(document('')/*))", '<xsl:include href="my%20lib/i.xsl"/>')
     )
     assert converted.fields == [[("v", "found1")]]
-    assert named_files(project.folder / "s.xsl")[1:] == [included, table]
+    settings = ConvertSettings((ConverterSettings(project.folder / "s.xsl"),))
+    assert {included, table} < set(check_converters(settings))
 
 
-def test_an_input_cannot_choose_a_file_to_read(run, project):
-    secret = project.write("secret.xml", "<s>hidden</s>")
-    converted = run(one_field("document(/r/@href)"), f"<r href='{secret.as_uri()}'/>")
-    assert converted.documents == []
-    assert "only files that it names" in converted.reasons[0]
+def test_an_input_can_neither_read_a_file_nor_open_a_connection(run, project):
+    requests = []
+
+    class Listener(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            requests.append(self.path)
+            self.send_error(404)
+
+    with http.server.HTTPServer(("127.0.0.1", 0), Listener) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        for url in (
+            project.write("x.xml", "<s>hidden</s>").as_uri(),
+            f"http://127.0.0.1:{server.server_port}/",
+        ):
+            by_entity = run(
+                one_field("/r"),
+                f'<!DOCTYPE r SYSTEM "{url}" [<!ENTITY x SYSTEM "{url}">]><r>&x;</r>',
+            )
+            assert "never read" in by_entity.reasons[0]
+            by_call = run(one_field("document(/r/@href)"), f"<r href='{url}'/>")
+            assert by_call.documents == [] and "failed on it" in by_call.reasons[0]
+        server.shutdown()
+    assert requests == []
 
 
-def test_it_cannot_write_a_file(run, project):
+@pytest.mark.parametrize("instruction", ["exsl:document", "xsl:document", "xsl:result-document"])
+def test_it_cannot_write_a_file(run, project, instruction):
     target = project.folder / "written"
-    xslt = module(
-        f'<xsl:template match="/"><exsl:document href="{target}">x</exsl:document></xsl:template>'
-    )
-    assert "failed on it" in run(xslt).reasons[0]
+    body = f'<{instruction} href="{target.as_uri()}">x</{instruction}>'
+    try:
+        assert run(module(f'<xsl:template match="/">{body}</xsl:template>')).reasons
+    except DocmillError as error:
+        assert "s.xsl" in str(error)
     assert not target.exists()
 
 
 @pytest.mark.parametrize(
-    ("body", "reason"),
-    [
-        ("<html/>", "wrote <html>"),
-        ("", "gave no document"),
-        ('<xsl:message terminate="yes">no id</xsl:message>', "no id"),
-    ],
+    ("body", "reason"), [("<html/>", "wrote <html>"), ("only text", "gave no document")]
 )
 def test_unusable_output_rejects_the_file(run, body, reason):
     assert reason in run(module(f'<xsl:template match="/">{body}</xsl:template>')).reasons[0]
@@ -108,10 +161,34 @@ def test_unusable_output_rejects_the_file(run, body, reason):
     ("xslt", "message"),
     [
         ("<xsl:stylesheet", "not well-formed"),
-        (one_field("1 +"), "does not compile"),
+        (one_field("1 +"), "line 3"),
+        (
+            one_field(
+                "1",
+                '<xsl:template name="unused"><xsl:value-of select="ama:nothing(1)"/></xsl:template>',
+            ),
+            "line 2.*nothing",
+        ),
         (module('<xsl:import href="gone.xsl"/>'), "line 2: gone.xsl is not a local file"),
     ],
 )
 def test_a_broken_stylesheet_stops_the_run(run, xslt, message):
     with pytest.raises(DocmillError, match=f"s.xsl.*{message}"):
         run(xslt)
+
+
+def test_a_misspelled_parameter_stops_the_run(run):
+    with pytest.raises(DocmillError, match="Did you mean 'language'"):
+        run(one_field("1", '<xsl:param name="language"/>'), params={"langauge": "en"})
+
+
+def test_newer_xslt_has_its_own_features(project):
+    project.write("codes.json", '{"1": "one"}')
+    top = '<xsl:param name="n" as="xs:integer" xmlns:xs="http://www.w3.org/2001/XMLSchema"/>'
+    xslt = one_field(
+        "string-join((//a ! upper-case(.), json-doc('codes.json')?('1'), $n + 1), '|')", top
+    )
+    converter = ConverterSettings(
+        project.write("s.xsl", xslt.replace('"1.0"', '"3.0"')), params={"n": "4"}
+    )
+    assert convert_bytes(RECORDS, converters=(converter,)).fields == [[("v", "1|2|one|5")]]

@@ -115,6 +115,7 @@ def test_external_entities_are_never_read(tmp_path, doctype):
     )
     assert converted.documents == []
     assert "never read" in converted.reasons[0]
+    assert "hidden" not in converted.reasons[0]
 
 
 def test_internal_entities_are_resolved_but_not_without_bound():

@@ -96,3 +96,8 @@ def test_weights_that_fail_the_probe_are_not_used(engines, monkeypatch):
     weights.layers.reverse()
     monkeypatch.setattr(spacy_weights, "read_weights", lambda _: weights)
     assert isinstance(choose_engine(engines[0]), StockEngine)
+
+
+def test_a_ruler_is_left_out_and_offsets_stay_true(fast):
+    text = "=" * 200_000 + "Yesterday Angela Merkel spoke."
+    assert (200_010, 200_023, "PERSON") in recognize(fast, [text])[0]

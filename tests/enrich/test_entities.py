@@ -4,6 +4,7 @@ import pytest
 from stages import BASE, document
 
 from docmill.document import Entity
+from docmill.enrich.language import english_passages
 from docmill.enrich.linking import link
 from docmill.enrich.mention import Mention
 from docmill.enrich.prose import passages
@@ -38,6 +39,8 @@ def tidied(marked):
         ("[PERSON Mia Roth] and [GPE Roth]", [("Mia Roth", "PERSON"), ("Roth", "PERSON")]),
         ("[ORG Mia Roth] and [PERSON Roth]", [("Mia Roth", "PERSON"), ("Roth", "PERSON")]),
         ("[PERSON Mia Roth], Roth, Rothko", [("Mia Roth", "PERSON"), ("Roth", "PERSON")]),
+        ("[PERSON Jack London] in [GPE London]", [("Jack London", "PERSON"), ("London", "GPE")]),
+        ("[PERSON Al Ford]" + " [ORG Ford]" * 5, [("Al Ford", "PERSON")] + [("Ford", "ORG")] * 5),
         ("[PERSON Mia\nRoth] left", [("Mia\nRoth", "PERSON")]),
         ("[PERSON Mia Roth\nThe] " + "long paragraph " * 10, [("Mia Roth", "PERSON")]),
         ("[ORG Bank of France] in [GPE France]", [("Bank of France", "ORG"), ("France", "GPE")]),
@@ -81,3 +84,11 @@ def test_the_default_model_leaves_other_languages_alone(model, english_only):
     account = add_entities([german, listed], EntitySettings(english_only=english_only), BASE)
     assert (not german.entities, account.not_english) == (english_only, english_only)
     assert listed.entities
+
+
+def test_each_passage_s_language_is_judged():
+    english = (
+        "The quarter lies to the west of the centre, and was long shaped by its industry. " * 99
+    )
+    record = document(title="Westviertel", abstract=GERMAN * 20, text=english)
+    assert [p.field for p in english_passages(list(passages(record, None)))] == ["title", "text"]

@@ -45,6 +45,7 @@ mappings:
         ('"ex:$(count(content))"', ["a", "b"], ["<http://e/2>"]),
         ('"$(content/../@group-id | content/text())"', "a", ['"1"', '"a"']),
         ("\"$(concat(')', content))\"", "a", ['")a"']),
+        ("$(1 div 100000)", "a", ['"0.00001"']),
         ("$(content/@missing)", "a", []),
         ("a", "x", ['"a"']),
         ("http client", "x", ['"http client"']),
@@ -122,6 +123,8 @@ def test_graphs_and_inverse_predicates():
         ("{function: equal, parameters: [[str1, $(@group-id)], [str2, 1]]}", ["1"]),
         ("'equal($(@group-id), 2)'", ["2"]),
         ("{function: notEqual, parameters: [[str1, $(content)], [str2, a]]}", ["2"]),
+        ("""'notEqual($(content), "")'""", ["1"]),
+        ("'grel:boolean_not(bool_b = equal($(@group-id), 1))'", ["2"]),
         ("{function: idlab-fn:isNull, parameters: [[str, $(content)]]}", ["2"]),
     ],
 )
@@ -218,4 +221,34 @@ def test_the_default_mapping_keeps_every_field():
         "<http://www.w3.org/1999/02/22-rdf-syntax-ns#type> <http://schema.org/CreativeWork> .",
         f'<{BASE}field/pubDate> "1 May 2024" .',
         f'<{BASE}field/shelf%20mark> "B 7" .',
+    ]
+
+
+@pytest.mark.parametrize(
+    ("call", "expected"),
+    [
+        ("grel:toUpperCase(valueParameter = grel:string_trim(valueParameter = $(content)))", "BOB"),
+        (
+            "grel:controls_if(bool_b = isNull($(gone)), any_true = unknown, any_false = $(gone))",
+            "unknown",
+        ),
+    ],
+)
+def test_inline_calls(call, expected):
+    rules = mapping(f"{{p: ex:p, o: {{function: '{call}'}}}}")
+    assert materialize(rules, [document(c=" bob ")]).objects == [f'"{expected}"']
+
+
+def test_a_join_s_sides_may_be_marked():
+    condition = "{function: equal, parameters: [[a, $(@group-id), o], [b, $(content), s]]}"
+    rules = mapping(f"{{p: ex:p, o: {{mapping: m, condition: {condition}}}}}")
+    lines = materialize(rules, [document("1", c="2"), document("2")]).lines
+    assert lines == ["<http://id/1> <http://e/p> <http://id/2> ."]
+
+
+def test_an_inner_element_s_attribute_is_not_the_document_s_field():
+    record = document(**{"@title": "T", "link@xlink:title": "click", "Journal/Title": "J"})
+    lines = materialize(DEFAULT_MAPPING.read_text(), [record]).lines
+    assert [line for line in lines if "org/name>" in line] == [
+        '<http://id/1> <http://schema.org/name> "T" .'
     ]

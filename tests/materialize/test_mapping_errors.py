@@ -28,6 +28,9 @@ START = """mappings:
         ("po: [{p: schema:name, o: {function: grel:toUpperCase}}]", "needs the parameter"),
         ("po: [{p: schema:name, o: {function: grel:date_now}}]", "another graph in every run"),
         ("po: [[schema:name, schema:x~iri, xsd:date]]", "datatype or a language"),
+        ("""po: [[schema:name, "$(a[re:test(., '(5')])"]]""", "bad XPath.*unterminated"),
+        ("po: [{p: schema:name, o: [x, en~lang]}]", "a language follows its value"),
+        ("po: [{p: schema:name, o: }]", "'objects' is missing"),
         ("s: __URL__", "'s' appears twice"),
     ],
 )

@@ -96,6 +96,7 @@ def test_same_results_as_stock_pyshacl(lines, constraint):
     "constraint",
     [
         "sh:property [ sh:path :p ; sh:node :S ] , [ sh:path :q ; sh:minCount 1 ]",
+        "sh:property [ sh:path :p ; sh:sparql [ sh:select 'SELECT $this { $this $PATH/<http://e/q> ?x }' ] ]",
         "sh:sparql [ sh:select 'SELECT $this ?value { $this ?any ?value FILTER isLiteral(?value) }' ]",
     ],
 )
@@ -149,6 +150,12 @@ def test_the_report_s_bytes_do_not_depend_on_the_process(project):
         (":S sh:property [ sh:path :p ; sh:mincount 1 ] .", "Did you mean 'minCount'"),
         (":S sh:property [ sh:path :p ; sh:minCount 'one' ] .", "cannot be used.*minCount"),
         (":S sh:property [ sh:path :p ; sh:pattern '(' ] .", "cannot be used.*pattern"),
+        (":S sh:class :A ; sh:severity sh:violation .", "Did you mean 'Violation'"),
+        (":S sh:targetClass :A ; sh:property [ sh:class :B ] .", r"\[ sh:class"),
+        (
+            ":S sh:targetClass :A ; sh:sparql [ sh:select 'SELECT $this { $this x:p 1 }' ] .",
+            "prefix",
+        ),
         (":S sh:target [ sh:select 'x' ] .", "sh:target is not supported"),
         (":S sh:targetNode :n ; sh:sparql [ sh:select 'SELECT $this {' ] .", "SPARQL"),
         (
@@ -157,6 +164,22 @@ def test_the_report_s_bytes_do_not_depend_on_the_process(project):
         ),
     ],
 )
-def test_bad_shapes_are_not_a_verdict(shapes, message):
+def test_bad_shapes_are_not_a_verdict(project, shapes, message):
     with pytest.raises(DocmillError, match=message):
-        validated([], shapes)
+        check_shapes([project.write("s.ttl", PREFIXES + shapes)])
+
+
+@pytest.mark.parametrize(
+    ("text", "datatype", "constraint"),
+    [
+        ("NaN", "decimal", "sh:minInclusive 0"),
+        ("NaN", "double", "sh:maxInclusive 1.5"),
+        ("2024-01-05", "dateTime", "sh:datatype xsd:dateTime"),
+        ("2024-01-05T10:00:00Z", "date", "sh:datatype xsd:date"),
+        ("1_000", "integer", "sh:datatype xsd:integer"),
+        ("1e3", "decimal", "sh:datatype xsd:decimal"),
+    ],
+)
+def test_a_bad_value_is_one_violation(text, datatype, constraint):
+    lines = [f'<http://e/n> <http://e/p> "{text}"^^<{XSD}{datatype}>']
+    assert validated(lines, f":S sh:targetObjectsOf :p ; {constraint} .")[1].violations == 1

@@ -59,7 +59,7 @@ def test_work_follows_change_and_ends_as_a_clean_run_does(project, tmp_path_fact
 
     project.write("s.ttl", "[] <http://www.w3.org/ns/shacl#targetNode> 1 .")
     project.configure(SMALL, key="id", mapping="m.yml", shapes=["default", "s.ttl"])
-    assert set(project.run().jobs) == {"validate_graph", "summarize_dataset", "all"}
+    assert set(project.run().jobs) == {"stamp_step", "validate_graph", "summarize_dataset", "all"}
 
     second.unlink()
     project.run()
@@ -93,3 +93,37 @@ def test_deleted_results_and_an_emptied_cache_are_made_again(project, tmp_path_f
         shutil.rmtree(project.result(stage))
     assert project.run(DOCMILL_CACHE=str(cache)).jobs["fetch_model"] == 1
     assert project.final_bytes() == before
+
+
+def test_changes_are_seen_without_snakemake_s_own_records(project):
+    source = project.write("in/a.txt", "One")
+    project.configure()
+    project.run()
+    for text in ("Two", "One"):
+        shutil.rmtree(project.folder / ".snakemake")
+        source.write_text(text)
+        project.run("--rerun-triggers", "mtime")
+        assert f'"{text}"' in project.result("graph.nq").read_text()
+    source.write_text("Three")
+    assert "Conforms" not in project.run("results/d/graph.nq").output
+
+
+def test_a_changed_include_or_plugin_module_converts_again(project):
+    xsl = 'version="1.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform"'
+    template = '<xsl:template match="/"><document><content name="v">One</content></document></xsl:template>'
+    project.write("s.xsl", f'<xsl:stylesheet {xsl}><xsl:include href="i.xsl"/></xsl:stylesheet>')
+    included = project.write("i.xsl", f"<xsl:stylesheet {xsl}>{template}</xsl:stylesheet>")
+    helper = project.write("words.py", "WORD = 'One'")
+    project.write(
+        "p.py",
+        "import words\nfrom docmill.plugins import *\nclass P(Converter):\n"
+        "    def convert(self, resource): yield Document([Field('w', words.WORD)])",
+    )
+    project.write("in/a.xml", "<a/>")
+    project.write("in/b.bin", "b")
+    project.configure(converters=[{"xslt": "s.xsl"}, {"plugin": "p.py:P"}])
+    project.run()
+    for count, path in enumerate((included, helper), 1):
+        path.write_text(path.read_text().replace("One", "Other"))
+        project.run()
+        assert project.result("graph.nq").read_text().count('"Other"') == count

@@ -1,11 +1,13 @@
 """Flatten an XML record into fields, losing none of its text."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Set
 
 from lxml import etree
 
 from docmill.document import Field
 
+_SPACES = re.compile(r"[\t\n\r]+")  # amid markup, line ends are only the file's layout
 _XML_NAMESPACE = "http://www.w3.org/XML/1998/namespace"
 # Markup within a line, which may fall inside a word, in HTML, JATS, TEI and DocBook. Some of the
 # second group are also names of fields.
@@ -14,31 +16,47 @@ _INLINE = _EMPHASIS | set(
     "a abbr b cite code font mark small span sub subscript superscript tt u".split()
 )
 _BLOCKS = frozenset(
-    "br div h1 h2 h3 h4 h5 h6 head item l lb li list-item p para row sec td th title tr".split()
+    "br caption div h1 h2 h3 h4 h5 h6 head item l lg li list-item p para row sec sp speaker "
+    "td th title tr".split()
+)
+# Beside a preset's fields, a journal's or a reference's title must not pass for the record's.
+_PRESET_NAMES = frozenset(
+    "abstract author body creator date description headline language summary text title".split()
 )
 
 
 def record_fields(record: etree._Element) -> list[Field]:
     """The record's name, attributes and own text, then its descendants in document order."""
-    fields = [Field("element-name", qualified_name(record)), *_attributes(record, owner="")]
+    return [Field("element-name", qualified_name(record)), *remaining_fields(record, None)]
+
+
+def remaining_fields(record: etree._Element, taken: Set[etree._Element] | None) -> list[Field]:
+    """The fields of a record, apart from those of the elements that a preset has `taken`."""
+    fields = list(_attributes(record, owner=""))
     if holds_prose(record) and (text := readable_text(record)):
         fields.append(Field("body", text))
-    for child in record.iterchildren("*"):
-        _flatten(child, fields)
+    pending = record[::-1]
+    while pending:
+        element = pending.pop()
+        name = qualified_name(element)
+        if taken is not None:
+            if element in taken:
+                continue
+            if local_name(element).lower() in _PRESET_NAMES:
+                name = f"{local_name(element.getparent())}/{name}"  # type: ignore[arg-type]
+        if element.keys():
+            fields += _attributes(element, name)
+        if not len(element):
+            if element.text and (text := element.text.strip()):
+                fields.append(Field(name, text))
+        elif holds_prose(element) or all(local_name(child) in _EMPHASIS for child in element):
+            if text := readable_text(element):
+                fields.append(Field(name, text))
+            for inner in element.iterdescendants():
+                fields += _attributes(inner, qualified_name(inner))
+        else:
+            pending += element[::-1]
     return fields
-
-
-def _flatten(element: etree._Element, fields: list[Field]) -> None:
-    name = qualified_name(element)
-    fields.extend(_attributes(element, name))
-    if not holds_prose(element) and not all(local_name(child) in _EMPHASIS for child in element):
-        for child in element.iterchildren("*"):
-            _flatten(child, fields)
-        return
-    if text := readable_text(element):
-        fields.append(Field(name, text))
-    for inner in element.iterdescendants("*"):
-        fields.extend(_attributes(inner, qualified_name(inner)))
 
 
 def _attributes(element: etree._Element, owner: str) -> Iterator[Field]:
@@ -74,20 +92,22 @@ def readable_text(element: etree._Element) -> str:
     gap = ""
     for event, node in etree.iterwalk(element, events=("start", "end")):
         name = local_name(node)
-        if name in _BLOCKS:
+        if node.get("break") == "no":  # TEI's line end within a word
+            pieces[-1:] = [piece.rstrip() for piece in pieces[-1:] if piece.strip()]
+        elif name in _BLOCKS:
             gap = "\n"
         elif name not in _INLINE:
             gap = gap or " "
         text = node.text if event == "start" else node.tail if node is not element else None
-        if text:
+        if text and not (gap == "\n" and text.isspace()):
             if pieces and _would_glue(pieces[-1][-1], text[0], gap):
                 pieces.append(gap)
-            pieces.append(text)
+            pieces.append(_SPACES.sub(" ", text))
             gap = ""
-    return "".join(pieces).strip()
+    return "\n".join(
+        " ".join(filter(None, line.split(" "))) for line in "".join(pieces).strip().split("\n")
+    )
 
 
 def _would_glue(left: str, right: str, gap: str) -> bool:
-    if gap == "\n":
-        return "\n" not in (left, right)
-    return bool(gap) and right.isalnum() and (left.isalnum() or left in ".,;:!?")
+    return gap == "\n" or (bool(gap) and right.isalnum() and (left.isalnum() or left in ".,;:!?"))

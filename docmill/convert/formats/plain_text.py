@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from docmill.convert.converter import TEXT, Converter, Resource
+from docmill.convert.converter import Converter
+from docmill.convert.resource import Resource
 from docmill.document import Document, Field
 
 
 class TextConverter(Converter):
-    content_types = (TEXT,)
+    parameters = ("encoding",)
 
     def convert(self, resource: Resource) -> Iterator[Document]:
-        text = resource.text().replace("\r\n", "\n").replace("\r", "\n")
+        text = resource.text(encoding=self.params.get("encoding", ""))
         yield Document([Field("text", text.strip())])

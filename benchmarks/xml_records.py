@@ -1,0 +1,100 @@
+"""Convert a file of XML records with and without a stylesheet: xml_records.py RECORDS [--xalan JARS]
+
+Each converter is a whole process, start-up included. With Xalan's class path, it runs the same
+stylesheet over the whole file, as oneWEX does, and the fields must be equal.
+"""
+
+import argparse
+import os
+import random
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from lxml import etree
+
+from docmill.digests import digest
+
+STYLESHEET = Path(__file__).with_name("flatten.xsl").absolute()
+WORDS = (
+    "the straw was peeled off from a juice pack and its lid would not close after opening".split()
+)
+
+
+def write_records(path: Path, count: int, words: int) -> None:
+    rng = random.Random()
+    with path.open("w") as file:
+        file.write("<docs>\n")
+        for number in range(count):
+            fields = {
+                "id": f"{number:08}",
+                "title": " ".join(rng.choices(WORDS, k=5)),
+                "date": f"2008-01-{rng.randint(1, 28):02}",
+                "timestamp": rng.randrange(10**12, 2 * 10**12),
+                **{name: rng.choice(WORDS) for name in ("category", "subcategory", "product")},
+                "text": " ".join(rng.choices(WORDS, k=words)),
+            }
+            lines = "".join(f"    <{name}>{value}</{name}>\n" for name, value in fields.items())
+            file.write(f"  <doc>\n{lines}  </doc>\n")
+        file.write("</docs>\n")
+
+
+def measure(name: str, command: list[str | Path], output: Path) -> str:
+    """Print a command's time and memory, and return a hash of the fields that it wrote."""
+    with output.open("wb") as stream:
+        start = time.perf_counter()
+        process = subprocess.Popen(
+            command, stdout=stream, stderr=subprocess.DEVNULL, cwd=output.parent
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+    if status:
+        sys.exit(f"{name} failed.")
+    cpu = usage.ru_utime + usage.ru_stime
+    print(f"{name}: {seconds:.1f} s, {cpu:.1f} s of CPU, {usage.ru_maxrss // 1024} MB", flush=True)
+    return digest(*fields_in(output))
+
+
+def fields_in(axml: Path) -> Iterator[str]:
+    for _, document in etree.iterparse(axml, tag="document"):
+        if document.get("url"):  # metadata has none
+            yield digest(*(f"{content.get('name')}={content.text}" for content in document))
+        document.clear()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("records", type=int)
+    parser.add_argument("--words", type=int, default=12, help="in each record's text")
+    parser.add_argument("--xalan", help="a class path, such as xalan2.jar:serializer.jar")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        records, output = Path(folder, "records.xml"), Path(folder, "output.xml")
+        write_records(records, arguments.records, arguments.words)
+        print(f"{arguments.records} records, {records.stat().st_size // 10**6} MB")
+        convert: list[str | Path] = [
+            Path(sys.executable).with_name("docmill"),
+            "try",
+            records,
+            "--records",
+            "doc",
+            "-c",
+        ]
+        commands = {"built in": [*convert, "xml"], "stylesheet": [*convert, STYLESHEET]}
+        if arguments.xalan:
+            plain = Path(folder, "plain.xsl")  # Xalan has no ama: functions outside oneWEX
+            plain.write_text(
+                re.sub(r"ama:\w+\(\)", "'file:///records.xml'", STYLESHEET.read_text())
+            )
+            java = ["java", "-cp", arguments.xalan, "org.apache.xalan.xslt.Process"]
+            commands["Xalan"] = [*java, "-IN", records, "-XSL", plain]
+        if len({measure(name, command, output) for name, command in commands.items()}) > 1:
+            sys.exit("The fields differ.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,82 @@
+"""The dataset that `docmill try` takes a file to belong to."""
+
+import os
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from docmill.convert.registry import BUILT_IN_FOR_TYPE
+from docmill.convert.resource import Resource
+from docmill.convert.sources import list_files
+from docmill.errors import DocmillError, suggestion
+from docmill.settings import Dataset, DocumentFilterSettings
+from docmill.workflow.config import load_datasets
+
+
+def choose_dataset(arguments: Namespace) -> tuple[Dataset, str]:
+    """The settings, and the URL that the file has under them."""
+    file = arguments.file
+    if not file.is_file():
+        raise DocmillError(f"{file} is not a file.")
+    dataset = _configured(arguments) or load_datasets({"input": str(file)})["default"]
+    [url] = _urls(dataset, file) or _urls(replace(dataset, inputs=(str(file),)), file)
+
+    convert = replace(
+        dataset.convert,
+        records=arguments.records or dataset.convert.records,
+        key=arguments.key or dataset.convert.key,
+    )
+    if arguments.converter or arguments.params:
+        alone = load_datasets({"input": str(file), "converters": [_converter(arguments)]})[
+            "default"
+        ]
+        convert = replace(
+            convert, converters=alone.convert.converters, document_filter=DocumentFilterSettings()
+        )
+    return replace(dataset, convert=convert), url
+
+
+def _configured(arguments: Namespace) -> Dataset | None:
+    path = arguments.configfile or Path("config.yaml")
+    if not (arguments.configfile or arguments.dataset or path.exists()):
+        return None
+    try:
+        config = yaml.safe_load(path.read_bytes())
+    except (OSError, yaml.YAMLError) as error:
+        raise DocmillError(f"{path} cannot be read: {error}") from error
+    if not isinstance(config, dict):
+        raise DocmillError(f"{path} must hold keys with values.")
+    datasets = load_datasets(config)
+    if arguments.dataset:
+        if arguments.dataset not in datasets:
+            advice = suggestion(arguments.dataset, datasets)
+            raise DocmillError(f"{path} has no dataset '{arguments.dataset}'. {advice}")
+        return datasets[arguments.dataset]
+    holding = [dataset for dataset in datasets.values() if _urls(dataset, arguments.file)]
+    if not holding and arguments.configfile and len(datasets) > 1:
+        raise DocmillError(f"No dataset in {path} holds {arguments.file}. Name one with --dataset.")
+    return next(iter(holding or (datasets.values() if arguments.configfile else [])), None)
+
+
+def _urls(dataset: Dataset, file: Path) -> list[str]:
+    try:
+        files = list_files(dataset.name, dataset.inputs, Path("results"))
+    except DocmillError:
+        return []
+    return [url for url, path in files.items() if os.path.abspath(path) == os.path.abspath(file)]
+
+
+def _converter(arguments: Namespace) -> dict[str, Any]:
+    params = dict(word.split("=", 1) for word in arguments.params)
+    name = arguments.converter or BUILT_IN_FOR_TYPE.get(
+        Resource.of_file("", arguments.file).content_type
+    )
+    if not name:
+        raise DocmillError(
+            f"No built-in converter takes {arguments.file}. Name one with --converter."
+        )
+    kind = "xslt" if name.lower().endswith((".xsl", ".xslt")) else "plugin"
+    return {kind: name, "type_in": "all", "params": params}

@@ -1,0 +1,166 @@
+"""Compressed files and archives. Nothing is unpacked under the name that an archive gives it."""
+
+import bz2
+import gzip
+import io
+import lzma
+import os
+import re
+import shutil
+import tarfile
+import tempfile
+import zipfile
+import zlib
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import PurePosixPath
+from typing import IO, Any
+from urllib.parse import quote
+
+from docmill.convert import content_types
+from docmill.convert.converter import Converter, Rejected
+from docmill.convert.resource import Opener, Resource, with_query
+from docmill.errors import UnusableInput
+
+_OPENERS: dict[str, Callable[[IO[bytes]], Any]] = {
+    content_types.GZIP: gzip.open,
+    content_types.BZIP2: bz2.open,
+    content_types.XZ: lzma.open,
+}
+_DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
+_KEPT_IN_MEMORY = 8_000_000
+_ENCRYPTED = 0x1
+
+
+@contextmanager
+def _reporting_damage() -> Iterator[None]:
+    try:
+        yield
+    except _DAMAGE as error:
+        if getattr(error, "errno", None):  # the disk, not the data
+            raise
+        raise UnusableInput(f"it is damaged or cut short: {error}") from error
+
+
+class Decompressor(Converter):
+    parameters = ()
+
+    def convert(self, resource: Resource) -> Iterator[Resource]:
+        name = re.sub(
+            r"\.(t?)(gz|bz2|xz)$", lambda m: ".tar" if m[1] else "", resource.name, flags=re.I
+        )
+        furthest = 0
+
+        def reached(position: int) -> None:
+            nonlocal furthest  # a file that is read twice is paid for once
+            resource.allowance.spend(max(0, position - furthest))
+            furthest = max(furthest, position)
+
+        yield replace(
+            resource, open=lambda: io.BufferedReader(_Expanding(resource, reached))
+        ).named(name)
+
+
+class _Expanding(io.RawIOBase):
+    def __init__(self, resource: Resource, reached: Callable[[int], None]) -> None:
+        self._packed = resource.open()
+        self._stream = _OPENERS[resource.content_type](self._packed)
+        self._reached = reached
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        with _reporting_damage():
+            count: int = self._stream.readinto(buffer)
+        self._reached(self._stream.tell())
+        return count
+
+    def close(self) -> None:
+        self._packed.close()
+        super().close()
+
+
+class ZipConverter(Converter):
+    parameters = ()
+
+    def convert(self, resource: Resource) -> Iterator[Resource | Rejected]:
+        members = _Members(resource)
+        with _reporting_damage(), resource.seekable() as stream, zipfile.ZipFile(stream) as archive:
+            files = [e for e in archive.infolist() if not e.is_dir() and not _is_hidden(e.filename)]
+            resource.allowance.spend(sum(entry.file_size for entry in files))
+            for entry in sorted(files, key=lambda entry: entry.filename):
+                url = members.url_for(entry.filename)
+                try:
+                    if entry.flag_bits & _ENCRYPTED:
+                        raise UnusableInput("it is protected by a password")
+                    with _reporting_damage(), archive.open(entry) as content:
+                        yield from members.unpack(url, entry.filename, entry.file_size, content)
+                except (UnusableInput, NotImplementedError) as error:
+                    yield Rejected(url, str(error))
+                resource.allowance.spend(0)  # ends here if an inner archive has used it up
+        members.require_some()
+
+
+class TarConverter(Converter):
+    parameters = ()
+
+    def convert(self, resource: Resource) -> Iterator[Resource | Rejected]:
+        members = _Members(resource)
+        with (
+            _reporting_damage(),
+            resource.open() as stream,
+            tarfile.open(fileobj=stream, mode="r|", encoding="utf-8") as archive,
+        ):
+            for entry in archive:
+                if entry.isdir() or _is_hidden(entry.name):
+                    continue
+                url = members.url_for(entry.name)
+                if entry.isfile() and (content := archive.extractfile(entry)):
+                    # Only a sparse file is larger than the bytes that were read for it.
+                    resource.allowance.spend(entry.size if entry.issparse() else 0)
+                    yield from members.unpack(url, entry.name, entry.size, content)
+                else:
+                    yield Rejected(url, "it is a link or a device, not a file")
+        members.require_some()
+
+
+class _Members:
+    def __init__(self, archive: Resource) -> None:
+        self._archive = archive
+        self._seen: Counter[str] = Counter()
+
+    def url_for(self, name: str) -> str:
+        url = f"{self._archive.url}!/{quote(os.fsencode(PurePosixPath(name.lstrip('/'))))}"
+        self._seen[url] += 1
+        return url if self._seen[url] == 1 else with_query(url, "copy", self._seen[url])
+
+    def unpack(self, url: str, name: str, size: int, content: IO[bytes]) -> Iterator[Resource]:
+        """The member as a resource, which can be read until the next is asked for."""
+        with _rereadable(content, size) as opener:
+            yield replace(self._archive, url=url, group_id=url, size=size, open=opener).named(
+                PurePosixPath(name).name
+            )
+
+    def require_some(self) -> None:
+        if not self._seen:
+            raise UnusableInput("the archive holds no files")
+
+
+@contextmanager
+def _rereadable(content: IO[bytes], size: int) -> Iterator[Opener]:
+    if size <= _KEPT_IN_MEMORY:
+        data = content.read()
+        yield lambda: io.BytesIO(data)
+        return
+    with tempfile.NamedTemporaryFile() as copy:
+        shutil.copyfileobj(content, copy)
+        copy.flush()
+        yield lambda: io.BufferedReader(io.FileIO(copy.name))
+
+
+def _is_hidden(name: str) -> bool:
+    parts = PurePosixPath(name).parts
+    return any(part == "__MACOSX" or (part.startswith(".") and part != "..") for part in parts)

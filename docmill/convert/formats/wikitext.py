@@ -1,0 +1,22 @@
+"""MediaWiki's markup as plain text."""
+
+import re
+
+import mwparserfromhell
+from mwparserfromhell.nodes import Tag, Wikilink
+
+_NOT_PROSE = re.compile(r"\s*(category|file|image|[a-z]{2,3}(-\w+)?):", re.I)
+_QUOTES = re.compile(r"''+")
+
+
+def plain_text(wikitext: str) -> str:
+    """Without templates, footnotes, pictures and categories."""
+    # Unbalanced quotes for italics are common, and would keep the parser from reading on.
+    code = mwparserfromhell.parse(wikitext, skip_style_tags=True)
+    for node in code.filter():
+        if isinstance(node, Wikilink) and _NOT_PROSE.match(str(node.title)):
+            node.title, node.text = "", None
+        elif isinstance(node, Tag) and node.tag.lower() == "ref":
+            node.contents = ""
+    lines = (line.strip() for line in _QUOTES.sub("", code.strip_code()).splitlines())
+    return "\n".join(filter(None, lines))

@@ -1,0 +1,156 @@
+"""Typed bytes on their way to becoming documents."""
+
+import codecs
+import io
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import IO, Self, TextIO
+from urllib.parse import quote
+
+from resiliparse.parse.encoding import detect_encoding
+from resiliparse.parse.html import HTMLTree
+
+from docmill import document_xml
+from docmill.convert import content_types, limits
+from docmill.document import Document, Field
+from docmill.errors import UnusableInput
+
+Opener = Callable[[], IO[bytes]]
+_BLOCK = 1 << 20
+
+
+@dataclass
+class Resource:
+    """A file, a member of an archive, or what an earlier converter made of one."""
+
+    url: str
+    group_id: str
+    name: str
+    content_type: str
+    size: int
+    open: Opener  # gives a new binary stream on each call
+    allowance: limits.Allowance
+    metadata: dict[str, list[Field]] = field(default_factory=dict)  # by content type
+    document: Document | None = None  # set where the bytes are an earlier converter's document
+    is_original: bool = True  # False for what a converter made
+    rules: list[str] = field(default_factory=list)  # how converters cut it up, for the summary
+
+    @classmethod
+    def of_file(cls, url: str, path: Path) -> Self:
+        size = path.stat().st_size
+        file = cls(url, url, "", "", size, lambda: path.open("rb"), limits.Allowance(size))
+        return file.named(path.name)
+
+    def named(self, name: str) -> Self:
+        """The same bytes as a file of that name, with the type and metadata that follow."""
+        with self.open() as stream:
+            head = stream.read(content_types.HEAD_BYTES)
+        content_type = content_types.detect(name, head)
+        metadata = {
+            content_types.METADATA: [Field("name", name), Field("content-type", content_type)]
+        }
+        size = self.size if head else 0
+        return replace(
+            self, name=name, content_type=content_type, size=size, metadata=metadata, rules=[]
+        )
+
+    def derive(self, content: bytes | str, content_type: str, url: str = "") -> Self:
+        """New bytes for the next converter. Several from one resource each need a URL."""
+        data = content.encode() if isinstance(content, str) else content
+        return replace(
+            self,
+            url=url or self.url,
+            group_id=url or self.group_id,
+            content_type=content_types.canonical(content_type),
+            size=len(data),
+            open=lambda: io.BytesIO(data),
+            document=None,
+            is_original=False,
+        )
+
+    def holding(self, document: Document, content_type: str) -> Self:
+        xml = self.derive(document_xml.to_bytes(document), content_type)
+        return replace(xml, url=document.url, group_id=document.group_id, document=document)
+
+    def row(self, number: int) -> tuple[str, str]:
+        """The URL and the group-id of a record, counted from 1."""
+        return with_query(self.url, "row", number), with_query(self.group_id, "row", number)
+
+    def keyed(self, key: str) -> tuple[str, str]:
+        """The URL and the group-id of a record that has the dataset's key."""
+        key = document_xml.legal_text(key)
+        return with_query(self.url, "key", quote(key, safe="")), key
+
+    def read(self, limit: int = limits.WHOLE_FILE_BYTES) -> bytes:
+        if self.size <= limit:
+            with self.open() as stream:
+                data = b"".join(_blocks(stream, limit + 1))
+            if len(data) <= limit:
+                return data
+        raise limits.too_large(limit)
+
+    @contextmanager
+    def seekable(self) -> Iterator[IO[bytes]]:
+        with self.open() as stream:
+            if stream.seekable():
+                yield stream
+                return
+            with tempfile.TemporaryFile() as copy:
+                shutil.copyfileobj(stream, copy)
+                copy.seek(0)
+                yield copy
+
+    @cached_property
+    def encoding(self) -> str:
+        """UTF-8 if all of it is, and otherwise what the first block that is not suggests."""
+        decoder = codecs.getincrementaldecoder("utf-8")()
+        with self.open() as stream:
+            while block := stream.read(_BLOCK):
+                try:
+                    decoder.decode(block, final=len(block) < _BLOCK)
+                except UnicodeDecodeError:
+                    is_page = self.content_type == content_types.HTML
+                    # The names that browsers use would make all UTF-16 little-endian.
+                    as_browsers = not block.startswith(codecs.BOM_UTF16_BE)
+                    return detect_encoding(block, 0, as_browsers, is_page) or "utf-8"
+        return "utf-8"
+
+    def open_text(self, encoding: str = "") -> TextIO:
+        """The text as a stream, with every kind of line end read as a newline."""
+        encoding = encoding or self.encoding
+        with self.open() as stream:
+            start = stream.read(content_types.HEAD_BYTES).decode(encoding, "ignore")
+        if "\0" in start:
+            raise UnusableInput("it holds binary data, not text")
+        text = io.TextIOWrapper(self.open(), encoding, errors="replace")
+        text.read(start.startswith("\ufeff"))
+        return text
+
+    def text(self, limit: int = limits.WHOLE_FILE_BYTES, encoding: str = "") -> str:
+        in_memory = self.derive(self.read(limit), self.content_type)
+        with in_memory.open_text(encoding) as stream:
+            text = stream.read()
+        if not text or text.isspace():
+            raise UnusableInput("it is empty but for white space")
+        return text
+
+    @cached_property
+    def page(self) -> str:
+        """The HTML as a browser would repair it."""
+        return str(HTMLTree.parse(self.text(limits.PAGE_BYTES)))
+
+
+def with_query(url: str, name: str, value: object) -> str:
+    return f"{url}{'&' if '?' in url else '?'}{name}={value}"
+
+
+def _blocks(stream: IO[bytes], most: int) -> Iterator[bytes]:
+    """`read(most)` would set aside that much memory for the smallest file."""
+    while most > 0 and (block := stream.read(_BLOCK)):
+        most -= len(block)
+        yield block

@@ -1,0 +1,99 @@
+"""One entry of `converters`: a converter, and the conditions under which it runs."""
+
+import re
+import traceback
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain, islice
+
+from docmill.convert import registry
+from docmill.convert.content_types import AXML, canonical
+from docmill.convert.converter import Converter, Filtered, Output, Rejected
+from docmill.convert.resource import Resource
+from docmill.document import Document
+from docmill.errors import DocmillError, UnusableInput
+from docmill.settings import ConverterSettings, ConvertSettings
+
+_ANY_TYPE = "all"
+
+
+class Step:
+    def __init__(self, own: ConverterSettings, dataset: ConvertSettings) -> None:
+        self.name = own.xslt.name if own.xslt else own.plugin or ""
+        self.type_out = canonical(own.type_out)
+        self.is_built_in = own.plugin in registry.BUILT_IN
+        self.is_stylesheet = own.xslt is not None
+        self._url = re.compile(own.url)
+        self._type_meta = set(map(canonical, own.type_meta))
+        self.converter = _stylesheet(own, dataset) if own.xslt else _plugin(self.name, own, dataset)
+        usual = (
+            registry.BUILT_IN[self.name][1] if self.is_built_in else self.converter.content_types
+        )
+        # A URL alone is enough to send files of any type to a converter that is not a stylesheet.
+        types = own.type_in or (() if own.url and not own.xslt else [t for t in usual if t != AXML])
+        self._types = set(map(canonical, types))
+
+    def takes(self, content_type: str, url: str, is_document: bool) -> bool:
+        any_file = not is_document and (not self._types or _ANY_TYPE in self._types)
+        return (any_file or content_type in self._types) and bool(self._url.search(url))
+
+    def offer(self, resource: Resource) -> Resource:
+        """The resource with only the metadata that `type_meta` lets the converter read."""
+        if resource.metadata.keys() <= self._type_meta:
+            return resource
+        readable = {kind: own for kind, own in resource.metadata.items() if kind in self._type_meta}
+        return replace(resource, metadata=readable)
+
+    def run(self, resource: Resource) -> Iterable[Output]:
+        outputs = self.converter.convert(self.offer(resource))
+        return (
+            outputs
+            if self.is_built_in or self.is_stylesheet
+            else _checked(outputs, resource, self.name)
+        )
+
+
+def _stylesheet(own: ConverterSettings, dataset: ConvertSettings) -> Converter:
+    from docmill.convert.xslt.converter import StylesheetConverter
+
+    return StylesheetConverter(own, dataset)
+
+
+def _plugin(name: str, own: ConverterSettings, dataset: ConvertSettings) -> Converter:
+    try:
+        converter = registry.find_class(name)()
+        converter.dataset = dataset
+        converter.configure(own.params)
+    except DocmillError as error:
+        raise DocmillError(f"The converter {name}: {error}") from error
+    except Exception as error:
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        where = (
+            "" if place.filename.startswith("<") else f" ({place.filename}, line {place.lineno})"
+        )
+        raise DocmillError(f"The converter {name} failed to start: {error!r}{where}") from error
+    return converter
+
+
+def _checked(outputs: Iterable[Output] | None, resource: Resource, plugin: str) -> Iterator[Output]:
+    """A plugin's outputs. Several documents with no identity become rows instead of joining."""
+    rest = iter(outputs or ())
+    first = list(islice(rest, 2))
+    if not first:
+        yield Filtered(resource.url)
+    for number, output in enumerate(chain(first, rest), 1):
+        if isinstance(output, Document):
+            for name, value in output.fields:
+                if not isinstance(name, str) or not isinstance(value, str):
+                    raise UnusableInput(
+                        f"{plugin} gave the field {name!r} a value that is not text: {value!r}"
+                    )
+            url, group_id = (
+                resource.row(number) if len(first) > 1 else (resource.url, resource.group_id)
+            )
+            output = Document(
+                list(output.fields), output.url or url, output.group_id or output.url or group_id
+            )
+        elif not isinstance(output, Resource | Rejected | Filtered):
+            raise UnusableInput(f"{plugin} gave a {type(output).__name__} in place of a Document")
+        yield output

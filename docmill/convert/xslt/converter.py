@@ -1,0 +1,148 @@
+"""A user's stylesheet as a converter."""
+
+import copy
+from collections.abc import Iterator
+
+from lxml import etree
+
+from docmill import document_xml, xhtml
+from docmill.convert import limits
+from docmill.convert.content_types import AXML, HTML, XML, canonical
+from docmill.convert.converter import Converter, Filtered, Output, Rejected
+from docmill.convert.resource import Resource
+from docmill.convert.xml.converter import named_records
+from docmill.convert.xml.entities import Entities
+from docmill.convert.xml.reading import XmlReader
+from docmill.convert.xslt.engine import Engine, Input, StylesheetFailed
+from docmill.convert.xslt.files import XSL, StylesheetFiles
+from docmill.document import Document
+from docmill.errors import DocmillError, UnusableInput, suggestion
+from docmill.settings import ConverterSettings, ConvertSettings
+
+
+class StylesheetConverter(Converter):
+    content_types = (XML,)
+
+    def __init__(self, own: ConverterSettings, dataset: ConvertSettings) -> None:
+        assert own.xslt
+        files = StylesheetFiles(own.xslt)
+        _check_params(own, files)
+        self.dataset = dataset
+        self._name = own.xslt.name
+        self._type_out = canonical(own.type_out)
+        self._engine = _engine(files, own)
+        self._reader = XmlReader(Entities(dataset.dtds, dataset.catalogs), keeps_comments=True)
+
+    def convert(self, resource: Resource) -> Iterator[Output]:
+        if self.dataset.records and resource.content_type == XML and resource.is_original:
+            return self._convert_records(resource, self.dataset.records)
+        return self._convert_whole(resource)
+
+    def _convert_whole(self, resource: Resource) -> Iterator[Output]:
+        if resource.is_original:
+            resource.rules.append(f"whole file, through {self._name}")
+        if resource.content_type == HTML and not resource.document:
+            root = xhtml.parse(resource.page)
+        else:
+            root = self._reader.parse(resource, limits.STYLESHEET_INPUT_BYTES)
+        outputs = self._apply(Input(root, resource.url, resource.group_id, resource))
+        if outputs is None and not resource.document:
+            raise UnusableInput(
+                f"the stylesheet {self._name} gave no document for its root, <{root.tag!s}>; "
+                "check the names and namespaces that it matches"
+            )
+        yield from outputs or [Filtered(resource.url)]
+
+    def _convert_records(self, resource: Resource, name: str) -> Iterator[Output]:
+        resource.rules.append(f"records: {name}, through {self._name}")
+        ancestors = _Ancestors()
+        for number, record in enumerate(named_records(self._reader, resource, name), 1):
+            key = self.dataset.key and _key_in(record, self.dataset.key)
+            url, group_id = resource.keyed(key) if key else resource.row(number)
+            try:
+                yield from self._apply(
+                    Input(ancestors.around(record), url, group_id, resource)
+                ) or [Filtered(url)]
+            except UnusableInput as error:
+                yield Rejected(url, str(error))
+
+    def _apply(self, source: Input) -> list[Output] | None:
+        """None if the stylesheet wrote no element at all."""
+        try:
+            if self._type_out != AXML:
+                text = self._engine.serialized(source)
+                result = source.resource.derive(text, self._type_out, source.url)
+                result.group_id = source.group_id
+                return [result] if text.strip() else None
+            tops = self._engine.elements(source)
+        except StylesheetFailed as error:
+            raise UnusableInput(f"the stylesheet {self._name} failed on it: {error}") from error
+        return (
+            [document for top in tops for document in self._documents(top, source)]
+            if tops
+            else None
+        )
+
+    def _documents(self, top: etree._Element, source: Input) -> Iterator[Document]:
+        for element in top.iterchildren("*") if top.tag == "documentList" else [top]:
+            if element.tag != "document":
+                raise UnusableInput(
+                    f"the stylesheet {self._name} wrote <{element.tag!s}> where <document> or "
+                    "<documentList> must stand; for other output, set type_out"
+                )
+            document = document_xml.from_element(element)
+            yield Document(
+                document.fields, document.url or source.url, document.group_id or source.group_id
+            )
+
+
+def _engine(files: StylesheetFiles, own: ConverterSettings) -> Engine:
+    if files.version >= 2:
+        from docmill.convert.xslt.saxon import Saxon
+
+        return Saxon(files, own.params)
+    from docmill.convert.xslt.libxslt import Libxslt
+
+    return Libxslt(files, own.params)
+
+
+def _check_params(own: ConverterSettings, files: StylesheetFiles) -> None:
+    """An unused parameter does no harm, unless it is a near miss for one that is left unset."""
+    declared = {
+        param.get("name", "")
+        for root in files.modules.values()
+        for param in root.iterchildren(f"{{{XSL}}}param")
+    }
+    for name in own.params.keys() - declared:
+        if (advice := suggestion(name, declared - own.params.keys())).startswith("Did you mean"):
+            raise DocmillError(f"The stylesheet {own.xslt} has no parameter '{name}'. {advice}")
+
+
+def _key_in(record: etree._Element, key: str) -> str:
+    """The key, if the record has an attribute or a child of its name."""
+    children = (child for child in record.iterchildren("*") if etree.QName(child).localname == key)
+    texts = map(document_xml.string_value, children)
+    return (dict(record.attrib).get(key.removeprefix("@")) or next(texts, "")).strip()
+
+
+class _Ancestors:
+    """Puts a copy of each record inside copies of its ancestors' tags, which siblings share."""
+
+    def __init__(self) -> None:
+        self._parent: etree._Element | None = None
+        self._shells: list[etree._Element] = []
+
+    def around(self, record: etree._Element) -> etree._Element:
+        alone = copy.copy(record)  # in lxml, a deep copy
+        alone.tail = None
+        if (parent := record.getparent()) is None:
+            return alone
+        if parent is not self._parent:
+            self._parent, self._shells = parent, []
+            for ancestor in reversed(list(record.iterancestors())):
+                shell = etree.Element(ancestor.tag, dict(ancestor.attrib), ancestor.nsmap)
+                for outer in self._shells[-1:]:
+                    outer.append(shell)
+                self._shells.append(shell)
+        self._shells[-1][:] = [alone]
+        return self._shells[0]

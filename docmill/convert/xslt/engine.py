@@ -1,0 +1,28 @@
+"""What the two XSLT engines have in common."""
+
+from typing import NamedTuple, Protocol
+
+from lxml import etree
+
+from docmill.convert.resource import Resource
+
+
+class Input(NamedTuple):
+    """What a stylesheet is working on: a whole resource, or one record of it."""
+
+    root: etree._Element
+    url: str
+    group_id: str
+    resource: Resource
+
+
+class StylesheetFailed(Exception):
+    """A stylesheet stopped on one input."""
+
+
+class Engine(Protocol):
+    def elements(self, source: Input) -> list[etree._Element]:
+        """The elements at the top of the result."""
+
+    def serialized(self, source: Input) -> str:
+        """The result as the stylesheet's xsl:output has it."""

@@ -1,0 +1,30 @@
+"""The forms that XML Schema allows, for the datatypes that rdflib reads too leniently."""
+
+import re
+
+_XSD = "http://www.w3.org/2001/XMLSchema#"
+_DECIMAL = r"[+-]?(\d+(\.\d*)?|\.\d+)"
+_DATE = r"-?\d{4,}-\d\d-\d\d"
+_TIME = r"\d\d:\d\d:\d\d(\.\d+)?"
+_ZONE = r"(Z|[+-]\d\d:\d\d)?"
+_INTEGERS = (
+    "integer long int short byte nonNegativeInteger positiveInteger nonPositiveInteger "
+    "negativeInteger unsignedLong unsignedInt unsignedShort unsignedByte"
+)
+_FORMS = {
+    _XSD + name: re.compile(form, re.ASCII)
+    for names, form in {
+        _INTEGERS: r"[+-]?\d+",
+        "decimal": _DECIMAL,
+        "double float": rf"{_DECIMAL}([eE][+-]?\d+)?|[+-]?INF|NaN",
+        "boolean": "true|false|1|0",
+        "date": _DATE + _ZONE,
+        "dateTime": f"{_DATE}T{_TIME}{_ZONE}",
+        "time": _TIME + _ZONE,
+    }.items()
+    for name in names.split()
+}
+
+
+def is_allowed(text: str, datatype: str) -> bool:
+    return datatype not in _FORMS or bool(_FORMS[datatype].fullmatch(text))

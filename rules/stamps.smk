@@ -1,0 +1,17 @@
+# Writes the files through which changed settings and code rerun a step.
+
+
+rule stamp_step:
+    """Mark a step's fingerprint as current. Unlike `params`, this needs no record in .snakemake."""
+    output:
+        stamp="<results>/{dataset}/.work/stamps/{step}/{fingerprint}",
+    log:
+        "<results>/{dataset}/.work/stamps/{step}/{fingerprint}.log",
+    localrule: True
+    conda:
+        "../envs/documents.yaml"
+    shell:
+        """
+        find "$(dirname {output.stamp:q})" -type f -delete
+        echo {wildcards.fingerprint} >{output.stamp:q} 2>{log:q}
+        """
