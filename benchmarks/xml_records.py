@@ -1,4 +1,4 @@
-"""Convert a file of XML records with and without a stylesheet: xml_records.py RECORDS [--xalan JARS]
+"""Convert XML records, with and without a stylesheet: xml_records.py RECORDS [--xalan JARS]
 
 Each converter is a whole process, start-up included. With Xalan's class path, it runs the same
 stylesheet over the whole file, as oneWEX does, and the fields must be equal.

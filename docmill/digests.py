@@ -10,8 +10,7 @@ def digest(*pieces: str | bytes) -> str:
     hasher = hashlib.sha256()
     for piece in pieces:
         data = piece.encode("utf-8", "surrogatepass") if isinstance(piece, str) else piece
-        hasher.update(b"%d:" % len(data))
-        hasher.update(data)
+        hasher.update(b"%d:%s" % (len(data), data))
     return hasher.hexdigest()[:LENGTH]
 
 

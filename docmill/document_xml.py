@@ -86,14 +86,12 @@ def _entity_attributes(entity: Entity) -> dict[str, str]:
 
 def from_element(element: etree._Element) -> Document:
     """Read a document's identity and fields."""
+    fields = [
+        Field(own.get("name", "body"), string_value(own) if len(own) else own.text or "")
+        for own in element.iterchildren("content")
+    ]
     return Document(
-        fields=[
-            Field(content.get("name", "body"), string_value(content))
-            for content in element.iterchildren("content")
-        ],
-        url=element.get("url", ""),
-        group_id=element.get("group-id", ""),
-        id=element.get("id", ""),
+        fields, element.get("url", ""), element.get("group-id", ""), element.get("id", "")
     )
 
 

@@ -5,6 +5,7 @@ rule summarize_dataset:
     """Add up what went in, what was left out and what came out."""
     input:
         plan="<results>/{dataset}/.work/part-plan",
+        shard_plan="<results>/{dataset}/.work/shard-plan",
         parts=parts(rules.convert_part.output.account),
         enriched=shards(rules.enrich_shard.output.account),
         mapped=shards(rules.materialize_shard.output.account),

@@ -10,6 +10,8 @@ checkpoint plan_shards:
         entries=parts(rules.convert_part.output.entries),
         accounts=parts(rules.convert_part.output.account),
         stamp=stamp("shards"),
+        # Snakemake decides whether the old plan stands before it looks at the parts.
+        converted_with=stamp("convert"),
     output:
         plan=directory("<results>/{dataset}/.work/shard-plan"),
     log:

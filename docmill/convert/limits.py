@@ -17,22 +17,21 @@ def too_large(limit: int, advice: str = "") -> UnusableInput:
     return UnusableInput(f"it is larger than the limit of {limit // MB:,} MB{advice}")
 
 
+def check_expansion(expanded: int, packed: int) -> None:
+    if expanded > max(EXPANSION_ALWAYS_ALLOWED, EXPANSION_RATIO * packed):
+        raise UnusableInput(
+            f"it expands past the limit, which is {EXPANSION_RATIO} times its size or "
+            f"{EXPANSION_ALWAYS_ALLOWED // MB} MB, whichever is more; unpack it first"
+        )
+
+
 class Allowance:
-    """The bytes that one source file may expand to, through all the archives in it."""
+    """Adds up what one source file expands to, through all the archives in it."""
 
     def __init__(self, source_size: int) -> None:
-        self._limit = max(EXPANSION_ALWAYS_ALLOWED, EXPANSION_RATIO * source_size)
+        self._source_size = source_size
         self._spent = 0
-
-    @property
-    def is_exhausted(self) -> bool:
-        return self._spent > self._limit
 
     def spend(self, size: int) -> None:
         self._spent += size
-        if self.is_exhausted:
-            raise UnusableInput(
-                f"it expands past the limit of {self._limit // MB:,} MB "
-                f"({EXPANSION_RATIO} times its size, and at least "
-                f"{EXPANSION_ALWAYS_ALLOWED // MB} MB); unpack it first"
-            )
+        check_expansion(self._spent, self._source_size)

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
@@ -10,6 +11,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import IO, Self, TextIO
+from unicodedata import normalize
 from urllib.parse import quote
 
 from resiliparse.parse.encoding import detect_encoding
@@ -22,6 +24,7 @@ from docmill.errors import UnusableInput
 
 Opener = Callable[[], IO[bytes]]
 _BLOCK = 1 << 20
+_CONTROL = re.compile("[\x00-\x08\x0e-\x1a]")
 
 
 @dataclass
@@ -83,7 +86,7 @@ class Resource:
 
     def keyed(self, key: str) -> tuple[str, str]:
         """The URL and the group-id of a record that has the dataset's key."""
-        key = document_xml.legal_text(key)
+        key = normalize("NFC", document_xml.legal_text(key))
         return with_query(self.url, "key", quote(key, safe="")), key
 
     def read(self, limit: int = limits.WHOLE_FILE_BYTES) -> bytes:
@@ -125,7 +128,7 @@ class Resource:
         encoding = encoding or self.encoding
         with self.open() as stream:
             start = stream.read(content_types.HEAD_BYTES).decode(encoding, "ignore")
-        if "\0" in start:
+        if len(_CONTROL.findall(start)) > 2 + len(start) // 50:
             raise UnusableInput("it holds binary data, not text")
         text = io.TextIOWrapper(self.open(), encoding, errors="replace")
         text.read(start.startswith("\ufeff"))

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 from urllib.parse import quote
 
 from docmill.digests import file_digest
@@ -55,9 +56,15 @@ def list_files(dataset: str, inputs: Sequence[str], results: Path) -> dict[str, 
         paths.update(files)
 
     skip = len(os.path.join(os.path.commonpath(roots), ""))
-    return {
-        f"file:///{dataset}/{quote(os.fsencode(full[skip:]))}": path for full, path in paths.items()
-    }
+    files = {}
+    for full in paths:
+        # macOS may store an accent apart from its letter, which must not change the URL.
+        composed = normalize("NFC", full)
+        name = (
+            full[skip:] if composed != full and composed in paths else normalize("NFC", full[skip:])
+        )
+        files[f"file:///{dataset}/{quote(os.fsencode(name))}"] = paths[full]
+    return files
 
 
 def _expand(entry: str) -> tuple[Path, Iterable[str]]:

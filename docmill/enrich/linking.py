@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
+from unicodedata import normalize
 
 from docmill.document import Entity
 from docmill.iris import entity_iri
@@ -16,7 +17,7 @@ def link(entities: Sequence[Entity], document_id: str, base_iri: str) -> None:
     "Roth" is the document's Mia Roth if it has just one such person, and is otherwise nobody
     outside the document.
     """
-    names = [" ".join(entity.text.split()) for entity in entities]
+    names = [normalize("NFC", " ".join(entity.text.split())) for entity in entities]
     full_names = defaultdict(set)
     for entity, name in zip(entities, names, strict=True):
         if entity.type == "PERSON" and len(words := name.split()) > 1:

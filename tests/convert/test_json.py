@@ -14,6 +14,7 @@ TWO = [[("a", "é")], [("a", "2")]]
         ('{"a": "é"}\r\n\r\n{"a": 2}\r\n', "a.jsonl"),
         ('{"a": "é"}\n{\n"a": 2}', "a.json"),
         ('[{"a": "é"}, {"a": 2}]', "download"),
+        ('[\n{"a": "é"},\n{"a": 2}]', "a.jsonl"),
     ],
 )
 def test_records(text, name, encoding):

@@ -47,7 +47,7 @@ def test_deeply_nested_text_is_kept_or_the_page_is_refused():
 
 
 def test_control_characters_become_spaces():
-    assert convert_bytes("one\x0ctwo\r\nthree", "a.txt").fields == [[("text", "one two\nthree")]]
+    assert convert_bytes("one\x0ctwo\r\n\0three", "a.txt").fields == [[("text", "one two\n three")]]
 
 
 @pytest.mark.parametrize(

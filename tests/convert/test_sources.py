@@ -59,3 +59,9 @@ def test_broken_links_and_pipes_are_rejected_and_loops_end(project):
         "it cannot be read: No such file or directory",
         "it is not a regular file or a readable folder",
     ]
+
+
+def test_an_accent_stored_apart_gives_the_same_url_and_key(project):
+    path = project.write("in/e\u0301.csv", "id,x\ne\u0301,1\né,2")
+    urls = [document.url for document in convert(path.parent, key="id").documents]
+    assert urls == ["file:///d/%C3%A9.csv?key=%C3%A9"] * 2

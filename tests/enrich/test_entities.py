@@ -59,6 +59,7 @@ def linked(document_id, *names):
 def test_a_surname_is_its_document_s_only_bearer():
     assert linked("1", "Roth", "Mia\nRoth") == linked("2", "Mia Roth") * 2
     assert len(set(linked("1", "Roth", "Mia Roth", "Ben Roth"))) == 3
+    assert linked("1", "Zoe\u0308 Roth") == linked("2", "Zoë Roth")
     assert linked("1", "Roth") != linked("2", "Roth")
 
 

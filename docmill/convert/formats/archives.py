@@ -19,7 +19,7 @@ from pathlib import PurePosixPath
 from typing import IO, Any
 from urllib.parse import quote
 
-from docmill.convert import content_types
+from docmill.convert import content_types, limits
 from docmill.convert.converter import Converter, Rejected
 from docmill.convert.resource import Opener, Resource, with_query
 from docmill.errors import UnusableInput
@@ -31,6 +31,7 @@ _OPENERS: dict[str, Callable[[IO[bytes]], Any]] = {
 }
 _DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
 _KEPT_IN_MEMORY = 8_000_000
+_PROBE = 1 << 20
 _ENCRYPTED = 0x1
 
 
@@ -58,9 +59,21 @@ class Decompressor(Converter):
             resource.allowance.spend(max(0, position - furthest))
             furthest = max(furthest, position)
 
-        yield replace(
-            resource, open=lambda: io.BufferedReader(_Expanding(resource, reached))
-        ).named(name)
+        expanded = replace(resource, open=lambda: io.BufferedReader(_Expanding(resource, reached)))
+        if _starts_like_a_bomb(resource):
+            with expanded.open() as stream:  # meets the limit long before a converter would
+                while stream.read(_PROBE):
+                    pass
+        yield expanded.named(name)
+
+
+def _starts_like_a_bomb(resource: Resource) -> bool:
+    with resource.open() as packed:
+        start = io.BytesIO(packed.read(_PROBE // limits.EXPANSION_RATIO))
+    try:
+        return len(_OPENERS[resource.content_type](start).read(_PROBE)) == _PROBE
+    except _DAMAGE:  # the start alone is usually cut short
+        return False
 
 
 class _Expanding(io.RawIOBase):
@@ -75,8 +88,12 @@ class _Expanding(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         with _reporting_damage():
             count: int = self._stream.readinto(buffer)
-        self._reached(self._stream.tell())
+        limits.check_expansion(self.tell(), self._packed.tell())
+        self._reached(self.tell())
         return count
+
+    def tell(self) -> int:
+        return int(self._stream.tell())
 
     def close(self) -> None:
         self._packed.close()

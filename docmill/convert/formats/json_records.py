@@ -1,6 +1,7 @@
 """JSON and JSON Lines, streamed: each record is a document."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterator
 from decimal import Decimal
@@ -16,6 +17,7 @@ from docmill.convert.resource import Resource
 from docmill.document import Document
 from docmill.errors import UnusableInput
 
+_SPANS_LINES = re.compile(r"\s*(\[\s*\{|[\[{]\s*\n)")
 _VALUES_SURVEYED = 100_000
 _LIST_NAMES = {
     "data",
@@ -32,10 +34,34 @@ _LIST_NAMES = {
 }
 
 
-class JsonLinesConverter(Converter):
-    parameters = ("encoding",)
+class JsonConverter(Converter):
+    parameters = ("encoding", "records")
 
     def convert(self, resource: Resource) -> Iterator[Output]:
+        encoding = self.params.get("encoding", "")
+        wanted = self.params.get("records", self.dataset.records)
+        with resource.open_text(encoding) as text:
+            path = _named_array(text, wanted) if wanted else _likely_records(text)
+        if path is None:
+            resource.rules.append("whole JSON value")
+            resource.read()  # refuses a file that is too large to be one document
+        else:
+            resource.rules.append(
+                f"JSON array: {_dotted(path) or 'top level'}" if path else "JSON lines"
+            )
+        with resource.open_text(encoding) as text:
+            records = (value for _, kind, value in walk(text, path or ()) if kind == "built")
+            for number, record in enumerate(records, 1):
+                yield _document(record, *(() if path is None else resource.row(number)))
+
+
+class JsonLinesConverter(JsonConverter):
+    def convert(self, resource: Resource) -> Iterator[Output]:
+        with resource.open_text(self.params.get("encoding", "")) as text:
+            is_plain_json = _SPANS_LINES.match(text.read(1024))
+        return super().convert(resource) if is_plain_json else self._convert_lines(resource)
+
+    def _convert_lines(self, resource: Resource) -> Iterator[Output]:
         resource.rules.append("JSON lines")
         decoder = json.JSONDecoder(parse_float=Decimal, parse_constant=lambda _: None)
         row = 0
@@ -59,27 +85,6 @@ class JsonLinesConverter(Converter):
                     yield Rejected(
                         resource.row(row)[0], f"line {number} is not usable JSON: {cause}"
                     )
-
-
-class JsonConverter(Converter):
-    parameters = ("encoding", "records")
-
-    def convert(self, resource: Resource) -> Iterator[Output]:
-        encoding = self.params.get("encoding", "")
-        wanted = self.params.get("records", self.dataset.records)
-        with resource.open_text(encoding) as text:
-            path = _named_array(text, wanted) if wanted else _likely_records(text)
-        if path is None:
-            resource.rules.append("whole JSON value")
-            resource.read()  # refuses a file that is too large to be one document
-        else:
-            resource.rules.append(
-                f"JSON array: {_dotted(path) or 'top level'}" if path else "JSON lines"
-            )
-        with resource.open_text(encoding) as text:
-            records = (value for _, kind, value in walk(text, path or ()) if kind == "built")
-            for number, record in enumerate(records, 1):
-                yield _document(record, *(() if path is None else resource.row(number)))
 
 
 def _dotted(path: Path) -> str:

@@ -159,6 +159,8 @@ def _explain(error: etree.XMLSyntaxError, resolver: _DeclarationsOnly) -> str:
         return (
             f"{message}; the DTD that a file names is never read, so name it in 'dtd' or 'catalog'"
         )
+    if "Text node too long" in message:
+        return "one text in it is longer than the limit of 1,000 MB"
     if "Excessive depth" in message:
         return limits.TOO_DEEP
     if "Invalid bytes" in message:

@@ -91,9 +91,9 @@ class StylesheetConverter(Converter):
                     "<documentList> must stand; for other output, set type_out"
                 )
             document = document_xml.from_element(element)
-            yield Document(
-                document.fields, document.url or source.url, document.group_id or source.group_id
-            )
+            document.url = document.url or source.url
+            document.group_id = document.group_id or source.group_id
+            yield document
 
 
 def _engine(files: StylesheetFiles, own: ConverterSettings) -> Engine:

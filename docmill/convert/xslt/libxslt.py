@@ -15,6 +15,8 @@ from docmill.convert.xslt.library import OWN
 from docmill.convert.xslt.rewriting import Rewriter
 from docmill.errors import DocmillError
 
+_WRAPPER = Path(__file__).with_name("libxslt_wrapper.xsl")
+_IN_WRAPPER = {"hasSameNodes", "ifElse", "nodes", "text"}
 _READ_ONLY = etree.XSLTAccessControl(
     write_file=False, create_dir=False, read_network=False, write_network=False
 )
@@ -35,15 +37,12 @@ class Libxslt:
         }
         parser = etree.XMLParser()
         parser.resolvers.add(_NamedFilesOnly(rewriter.modules, files))
-        wrapper = (
-            Path(__file__)
-            .with_name("libxslt_wrapper.xsl")
-            .read_text("utf-8")
-            .replace("{main}", files.main.as_uri())
-        )
+        main, base = rewriter.modules[files.main], files.main.as_uri()
+        if rewriter.called & _IN_WRAPPER:  # otherwise it would only slow down each record
+            main, base = _WRAPPER.read_bytes().replace(b"{main}", base.encode()), _WRAPPER.as_uri()
         try:
             self._transform = etree.XSLT(
-                etree.fromstring(wrapper.encode(), parser),
+                etree.fromstring(main, parser, base_url=base),
                 extensions=functions,
                 regexp=rewriter.uses_regexp,
                 access_control=_READ_ONLY,

@@ -27,7 +27,7 @@ _TESTED = re.compile(r"""function-available\(\s*['"]([^'"]+)['"]""")
 
 class Rewriter:
     def __init__(self, files: StylesheetFiles) -> None:
-        self.called: set[str] = set()
+        self.called: set[str] = set()  # of the functions in the namespace `docmill`
         self.uses_regexp = False
         self._files = files
         elements = [element for root in files.modules.values() for element in root.iter("*")]
@@ -117,13 +117,9 @@ class Rewriter:
         rewritten = self._rewrite(expression, element)
         if not self._may_be_number(expression, element):
             return rewritten
-        self.called.add("decimal")
-        return [
-            call(
-                "docmill:decimal" if expressions.is_arithmetic(expression) else "docmill:text",
-                rewritten,
-            )
-        ]
+        name = "decimal" if expressions.is_arithmetic(expression) else "text"
+        self.called |= {name, "decimal"}
+        return [call(f"docmill:{name}", rewritten)]
 
     def _rewrite(self, expression: Expression, element: etree._Element) -> Expression:
         return [
@@ -161,7 +157,11 @@ class Rewriter:
             arguments.append([call(converter, argument)] if converter else argument)
 
         *outer, inner = function.target.split() or [item.name]
-        self.called.add(inner.removeprefix("docmill:") if in_python else "")
+        if in_python:
+            self.called |= {
+                inner.removeprefix("docmill:"),
+                *(["nodes"] if "n" in signature else []),
+            }
         self.uses_regexp |= _expand(item.name, element)[0] == REGEXP
         rewritten = Brackets(item.opener, inner, arguments)
         return call(outer[0], [rewritten]) if outer else rewritten
