@@ -25,7 +25,7 @@ wildcard_constraints:
     dataset="[A-Za-z0-9_-]+",
     fingerprint="[0-9a-f]+",
     step="[a-z]+",
-    model=r"\w+",
+    model=r"[\w.-]+",
     part="[0-9a-f]+",
     shard="[0-9a-f]+",
 
@@ -34,6 +34,7 @@ include: "rules/stamps.smk"
 include: "rules/convert.smk"
 include: "rules/split.smk"
 include: "rules/enrich.smk"
+include: "rules/export.smk"
 include: "rules/materialize.smk"
 include: "rules/merge.smk"
 include: "rules/validate.smk"
@@ -52,6 +53,7 @@ rule all:
         enriched=every_shard(rules.enrich_shard.output.enriched),
         graphs=every_dataset([rules.merge_graph.output.graph, rules.write_jsonld.output.jsonld]),
         reports=every_dataset([rules.validate_graph.output.report, *rules.summarize_dataset.output]),
+        exports=every_export,
         verdicts=rules.enforce_verdicts.output if strict_datasets() else [],
 
 

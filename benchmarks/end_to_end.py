@@ -12,8 +12,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from docmill.enrich import models
-from docmill.settings import EntitySettings
+from docmill.enrich.entities import models
+from docmill.settings import DEFAULT_MODEL
 
 SNAKEFILE = Path(__file__).parent.parent.absolute() / "Snakefile"
 
@@ -25,7 +25,7 @@ def seconds(*arguments: object) -> float:
 
 
 def compare(bench: Path, records: int, seed: int, cores: int) -> str:
-    model = models.fetch(EntitySettings.model)
+    model = models.fetch(DEFAULT_MODEL)
     with tempfile.TemporaryDirectory() as folder:
         seconds(bench / "make_corpus.py", folder, records, "--seed", seed)
         workflow = ["-m", "snakemake", "-s", SNAKEFILE, "-d", folder, "--cores", cores]

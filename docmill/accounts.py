@@ -15,7 +15,8 @@ class Rejection(TypedDict):
 
 class DroppedValue(TypedDict):
     source: str
-    mapping: str
+    stage: str
+    rule: str  # the mapping, or the field of `enrich`
     value: str
     reason: str
 
@@ -32,7 +33,11 @@ class Account:
 
 @dataclass
 class PartAccount(Account):
-    first_url: str = ""
+    """Also for what is left out before any part."""
+
+    position: str = ""  # orders the parts
+    files: dict[str, str] = field(default_factory=dict)  # each source's path, by its URL
+    captures: int = 0
     sources: int = 0
     filtered: int = 0
     records: int = 0  # documents before they are joined
@@ -40,14 +45,24 @@ class PartAccount(Account):
     record_rules: dict[str, int] = field(default_factory=dict)
     rejected: list[Rejection] = field(default_factory=list)
 
+    def add(self, other: "PartAccount") -> None:
+        self.filtered += other.filtered
+        self.records += other.records
+        self.keyed += other.keyed
+        self.rejected += other.rejected
+        for rule, count in other.record_rules.items():
+            self.record_rules[rule] = self.record_rules.get(rule, 0) + count
+
 
 @dataclass
 class EnrichAccount(Account):
     documents: int = 0
     entity_types: dict[str, int] = field(default_factory=dict)
     fields_searched: list[str] = field(default_factory=list)
-    engine: str = ""
-    not_english: int = 0
+    engines: list[str] = field(default_factory=list)
+    without_model: int = 0  # documents with text in a language that has none
+    filtered: int = 0
+    dropped: list[DroppedValue] = field(default_factory=list)
 
 
 @dataclass

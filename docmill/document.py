@@ -4,12 +4,21 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
+from docmill.original import Original
+
 
 class Field(NamedTuple):
     """One named value. A list is a repeated field."""
 
     name: str
     value: str
+
+
+class Tuple(NamedTuple):
+    """Fields that belong together, such as a link's text and its URL."""
+
+    name: str
+    fields: list[Field]
 
 
 @dataclass(slots=True)
@@ -35,7 +44,8 @@ class Document:
     group_id: str = ""
     id: str = ""
     entities: list[Entity] | None = field(default=None, repr=False)
-    page: str = field(default="", repr=False)  # the HTML that it came from
+    tuples: list[Tuple] = field(default_factory=list, repr=False)
+    original: Original | None = field(default=None, repr=False, compare=False)
 
     def first(self, name: str) -> str | None:
         """The first value of a field. Failing an exact match, case and a leading @ do not count."""

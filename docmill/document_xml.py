@@ -36,10 +36,16 @@ def to_bytes(document: Document) -> bytes:
     identity = {"url": document.url, "group-id": document.group_id, "id": document.id}
     lines = [f"<document{attributes(identity)}>"]
     lines += [f"{_content_tag(name)}{_escape(value)}</content>" for name, value in document.fields]
+    for name, members in document.tuples:
+        lines.append(f"  <tuple{attributes({'name': name})}>")
+        lines += [
+            f"  {_content_tag(member)}{_escape(value)}</content>" for member, value in members
+        ]
+        lines.append("  </tuple>")
     if document.entities is not None:
         lines.append("  <entities>")
         for entity in document.entities:
-            own = attributes(_entity_attributes(entity))
+            own = attributes(entity_attributes(entity))
             lines.append(f"    <entity{own}>{_escape(entity.text)}</entity>")
         lines.append("  </entities>")
     lines.append("</document>\n")
@@ -69,7 +75,7 @@ def _legal_bytes(text: str) -> bytes:
     return data.translate(_CONTROLS_TO_SPACES)
 
 
-def _entity_attributes(entity: Entity) -> dict[str, str]:
+def entity_attributes(entity: Entity) -> dict[str, str]:
     values = {
         "type": entity.type,
         "field": entity.field,

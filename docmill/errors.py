@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+TOO_DEEP = "it is nested more than 2,048 deep"  # libxml2's limit for XML and HTML
+
 
 class DocmillError(Exception):
     """A problem that stops the run. The message tells the user what to change."""

@@ -3,16 +3,26 @@
 import re
 from urllib.parse import quote, unquote
 
+from pyoxigraph import NamedNode
+
 from docmill.digests import digest
 
 _PLAIN_KEY = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,79}")
+
+
+def is_iri(text: str) -> bool:
+    try:
+        NamedNode(text)
+    except ValueError:
+        return False
+    return True
 
 
 def document_iri(base_iri: str, dataset: str, group_id: str) -> str:
     """A plain key stands as it is. Anything else gives its readable end, `~` and a hash."""
     if _PLAIN_KEY.fullmatch(group_id):
         return f"{base_iri}document/{dataset}/{group_id}"
-    readable = _slug(unquote(group_id.rpartition("/")[2]))
+    readable = _slug(unquote(group_id.rstrip("/").rpartition("/")[2]))
     return f"{base_iri}document/{dataset}/{readable}~{digest(group_id)[:16]}"
 
 

@@ -13,11 +13,13 @@ class Entry(NamedTuple):
     digest: str
     offset: int
     length: int
-    page: str  # its name in the part's page store, or "" if it came from no page
+    original: (
+        str  # its name in the part's original store, or "" if it came from nothing that is kept
+    )
 
     def to_line(self) -> bytes:
-        group_id, digest, offset, length, page = self
-        return f'[{json.dumps(group_id)}, "{digest}", {offset}, {length}, "{page}"]\n'.encode()
+        group_id, digest, offset, length, original = self
+        return f'[{json.dumps(group_id)}, "{digest}", {offset}, {length}, "{original}"]\n'.encode()
 
 
 def read(path: Path) -> Iterator[Entry]:

@@ -18,9 +18,9 @@ def names(plan: Path) -> list[str]:
 
 def write(plan: Path, name: str, items: Iterable[object]) -> None:
     plan.mkdir(parents=True, exist_ok=True)
-    (plan / f"{name}{SUFFIX}").write_text(
-        "".join(f"{json.dumps(item)}\n" for item in items), "ascii"
-    )
+    draft = plan / f"{name}.draft"
+    draft.write_text("".join(f"{json.dumps(item)}\n" for item in items), "ascii")
+    draft.replace(plan / f"{name}{SUFFIX}")
 
 
 def read(plan: Path, name: str) -> list[Any]:
@@ -29,7 +29,10 @@ def read(plan: Path, name: str) -> list[Any]:
 
 def remove_superseded(plan: Path, folders: Iterable[Path]) -> None:
     """Delete the files of parts or shards that the plan no longer has, and no others."""
-    current = set(names(plan))
+    remove_all_but(set(names(plan)), folders)
+
+
+def remove_all_but(current: set[str], folders: Iterable[Path]) -> None:
     for folder in folders:
         for path in folder.glob("*"):
             if (match := _BATCH_FILE.match(path.name)) and match[1] not in current:

@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
+ANY_LANGUAGE = "default"
+DEFAULT_MODEL = "en_core_web_md"
 DEFAULT_MAPPING = Path(__file__).parent / "materialize" / "default.yarrrml.yml"
 
 
@@ -26,22 +29,43 @@ class DocumentFilterSettings:
 
 
 @dataclass(frozen=True)
+class FilterSettings:
+    status: tuple[str, ...] = ("2xx",)
+    mime: tuple[str, ...] = ()
+    url: str = ""
+    start: str = ""  # as many digits of a timestamp as were given
+    end: str = ""
+    latest: bool = False
+
+
+@dataclass(frozen=True)
 class ConvertSettings:
     converters: tuple[ConverterSettings, ...] = ()
     records: str | None = None
     key: str | None = None
     dtds: tuple[Path, ...] = ()
     catalogs: tuple[Path, ...] = ()
+    filter: FilterSettings = field(default_factory=FilterSettings)
     document_filter: DocumentFilterSettings = field(default_factory=DocumentFilterSettings)
+    keeps_xml_records: bool = False
 
 
 @dataclass(frozen=True)
 class EntitySettings:
-    model: str = "en_core_web_md"
+    models: dict[str, str] = field(default_factory=lambda: {"en": DEFAULT_MODEL})  # by language
     fields: tuple[str, ...] | None = None
+    types: tuple[str, ...] | None = None
+    names: tuple[Path, ...] = ()
     tidy: bool = True
     engine: str = "fast"
-    english_only: bool = True  # until the user names a model
+
+
+@dataclass(frozen=True)
+class EnrichSettings:
+    chains: dict[str, Any] = field(default_factory=dict)
+    filter: DocumentFilterSettings = field(default_factory=DocumentFilterSettings)
+    entities: EntitySettings | None = None
+    exports_records: bool = False
 
 
 @dataclass(frozen=True)
@@ -49,9 +73,10 @@ class Dataset:
     name: str
     inputs: tuple[str, ...]
     convert: ConvertSettings
-    entities: EntitySettings | None
+    enrich: EnrichSettings
     shapes: tuple[Path, ...]
     mapping: Path = DEFAULT_MAPPING
+    exports: tuple[str, ...] = ()
     on_violation: str = "report"
     base_iri: str = "https://example.org/id/"
     part_mb: float = 12

@@ -13,9 +13,13 @@ _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9._-]*")
 
 def parse(html: str) -> etree._Element:
     page: Any = HTMLTree.parse(html)
+    return from_node(page.document.query_selector("html"))
+
+
+def from_node(node: Any) -> etree._Element:
+    """An element of a parsed page, as the root of a tree of its own."""
     builder = etree.TreeBuilder()
     open_elements: list[tuple[Any, str]] = []
-    node = page.document.query_selector("html")
     while True:
         if node is None:
             node, tag = open_elements.pop()

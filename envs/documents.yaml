@@ -4,6 +4,7 @@ dependencies:
   - python=3.11
   - pip
   - pip:
+      - brotli==1.2.1
       - htmldate==1.11.0
       - ijson==3.6.0
       - lxml==6.2.1
@@ -11,6 +12,7 @@ dependencies:
       - mwparserfromhell==0.7.2
       - numpy==2.4.6
       - openpyxl==3.1.5
+      - pyoxigraph==0.3.22
       - pypdfium2==5.16.1
       - python-dateutil==4.0.0
       - pyyaml==6.0.5
@@ -18,3 +20,4 @@ dependencies:
       - resiliparse==2.1.0
       - saxonche==13.1.1
       - trafilatura==2.4.0
+      - warcio==1.8.2

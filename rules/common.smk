@@ -4,6 +4,7 @@ import sys
 import time
 from operator import attrgetter
 from pathlib import Path
+from types import SimpleNamespace
 
 HOME = Path(str(workflow.current_basedir)).parent
 # A checkout runs its own package, installed or not. Scripts inherit this path.
@@ -70,9 +71,28 @@ def folders(*names):
     return lambda wildcards: [results() / wildcards.dataset / name for name in names]
 
 
-def fetched_model(wildcards):
-    model = DATASETS[wildcards.dataset].model_to_fetch
-    return ancient(expand(rules.fetch_model.output.link, model=model)) if model else []
+def fetched_models(wildcards):
+    models = DATASETS[wildcards.dataset].models_to_fetch
+    return ancient(expand(rules.fetch_model.output.link, model=models))
+
+
+def export_paths(wildcards):
+    patterns = {
+        "jsonl": rules.export_records.output.records,
+        "name-finder": rules.export_name_finder.output.folder,
+    }
+    return {
+        name: Path(expand(pattern, dataset=wildcards.dataset)[0])
+        for name, pattern in patterns.items()
+    }
+
+
+def every_export(_):
+    return [
+        str(export_paths(SimpleNamespace(dataset=name))[export])
+        for name, dataset in DATASETS.items()
+        for export in dataset.settings.exports
+    ]
 
 
 def strict_datasets():

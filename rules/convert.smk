@@ -2,12 +2,13 @@
 
 
 checkpoint plan_parts:
-    """Group the sources into parts."""
+    """Group the files, and the captures in web archives, into parts."""
     input:
         # The sources are not inputs: Snakemake would be slow to list them, and judge them by mtime.
         stamp=stamp("sources"),
     output:
         plan=directory("<results>/{dataset}/.work/part-plan"),
+        account="<results>/{dataset}/.work/left-out.json",
     log:
         "<results>/{dataset}/logs/plan_parts.log",
     localrule: True
@@ -15,6 +16,7 @@ checkpoint plan_parts:
         "../envs/documents.yaml"
     params:
         sources=of_dataset("sources"),
+        filter=of_dataset("settings.convert.filter"),
         part_mb=of_dataset("settings.part_mb"),
         outdated=folders("axml", ".work/parts", "logs/parts"),
     script:
@@ -30,7 +32,7 @@ rule convert_part:
     output:
         axml="<results>/{dataset}/axml/{part}.xml",
         entries="<results>/{dataset}/.work/parts/{part}.index.jsonl",
-        pages="<results>/{dataset}/.work/parts/{part}.pages.zip",
+        originals="<results>/{dataset}/.work/parts/{part}.originals.zip",
         account="<results>/{dataset}/.work/parts/{part}.account.json",
     log:
         "<results>/{dataset}/logs/parts/{part}.convert_part.log",

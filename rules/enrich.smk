@@ -15,13 +15,15 @@ rule fetch_model:
 
 
 rule enrich_shard:
-    """Find the entities in one shard's documents."""
+    """Derive fields and find entities in one shard's documents."""
     input:
         documents="<results>/{dataset}/documents/{shard}.xml",
-        model=fetched_model,
+        originals="<results>/{dataset}/.work/shards/{shard}.originals.zip",
+        models=fetched_models,
         stamp=stamp("enrich"),
     output:
         enriched="<results>/{dataset}/enriched/{shard}.xml",
+        records="<results>/{dataset}/.work/shards/{shard}.records.jsonl",
         account="<results>/{dataset}/.work/shards/{shard}.enrich.json",
     log:
         "<results>/{dataset}/logs/shards/{shard}.enrich_shard.log",
@@ -29,7 +31,7 @@ rule enrich_shard:
     conda:
         "../envs/entities.yaml"
     params:
-        settings=of_dataset("settings.entities"),
+        settings=of_dataset("settings.enrich"),
         base_iri=of_dataset("settings.base_iri"),
     script:
         "../scripts/enrich_shard.py"

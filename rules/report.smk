@@ -4,7 +4,8 @@
 rule summarize_dataset:
     """Add up what went in, what was left out and what came out."""
     input:
-        plan="<results>/{dataset}/.work/part-plan",
+        part_plan="<results>/{dataset}/.work/part-plan",
+        left_out="<results>/{dataset}/.work/left-out.json",
         shard_plan="<results>/{dataset}/.work/shard-plan",
         parts=parts(rules.convert_part.output.account),
         enriched=shards(rules.enrich_shard.output.account),
@@ -27,6 +28,7 @@ rule summarize_dataset:
         "../envs/documents.yaml"
     params:
         dataset=of_dataset("settings"),
+        exports=export_paths,
     script:
         "../scripts/summarize_dataset.py"
 

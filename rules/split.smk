@@ -5,8 +5,9 @@ checkpoint plan_shards:
     """Group the documents by group-id, and the groups into shards."""
     input:
         plan="<results>/{dataset}/.work/part-plan",
+        left_out="<results>/{dataset}/.work/left-out.json",
         axml=parts(rules.convert_part.output.axml),
-        pages=parts(rules.convert_part.output.pages),
+        originals=parts(rules.convert_part.output.originals),
         entries=parts(rules.convert_part.output.entries),
         accounts=parts(rules.convert_part.output.account),
         stamp=stamp("shards"),
@@ -34,7 +35,7 @@ rule split_shard:
         stamp=stamp("split"),
     output:
         documents="<results>/{dataset}/documents/{shard}.xml",
-        pages="<results>/{dataset}/.work/shards/{shard}.pages.zip",
+        originals="<results>/{dataset}/.work/shards/{shard}.originals.zip",
     log:
         "<results>/{dataset}/logs/shards/{shard}.split_shard.log",
     conda:

@@ -12,6 +12,6 @@ with logs.to_file(snakemake.log[0]):
         settings=snakemake.params.settings,
         axml=Path(snakemake.output.axml),
         index=Path(snakemake.output.entries),
-        pages=Path(snakemake.output.pages),
+        originals=Path(snakemake.output.originals),
         account=Path(snakemake.output.account),
     )

@@ -1,4 +1,4 @@
-"""Find the entities in one shard."""
+"""Enrich one shard."""
 
 from pathlib import Path
 
@@ -8,8 +8,10 @@ from docmill.enrich.shard import enrich_shard
 with logs.to_file(snakemake.log[0]):
     enrich_shard(
         source=Path(snakemake.input.documents),
+        originals=Path(snakemake.input.originals),
         settings=snakemake.params.settings,
         base_iri=snakemake.params.base_iri,
         enriched=Path(snakemake.output.enriched),
+        records=Path(snakemake.output.records),
         account=Path(snakemake.output.account),
     )

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from docmill import logs
-from docmill.enrich.models import fetch_and_link
+from docmill.enrich.entities.models import fetch_and_link
 
 with logs.to_file(snakemake.log[0]):
     fetch_and_link(
-        name=snakemake.wildcards.model,
+        model_slug=snakemake.wildcards.model,
         link=Path(snakemake.output.link),
     )

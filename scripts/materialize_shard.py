@@ -8,7 +8,7 @@ from docmill.materialize.shard import materialize_shard
 with logs.to_file(snakemake.log[0]):
     materialize_shard(
         enriched=Path(snakemake.input.enriched),
-        pages=Path(snakemake.input.pages),
+        originals=Path(snakemake.input.originals),
         mapping=snakemake.params.mapping,
         base_iri=snakemake.params.base_iri,
         graph=Path(snakemake.output.graph),

@@ -8,7 +8,9 @@ from docmill.convert.part_plan import plan_parts
 with logs.to_file(snakemake.log[0]):
     plan_parts(
         sources=snakemake.params.sources,
+        wanted=snakemake.params.filter,
         part_mb=snakemake.params.part_mb,
         plan=Path(snakemake.output.plan),
+        account=Path(snakemake.output.account),
         outdated=snakemake.params.outdated,
     )

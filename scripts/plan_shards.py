@@ -9,7 +9,8 @@ with logs.to_file(snakemake.log[0]):
     files = snakemake.input
     plan_shards(
         dataset=snakemake.wildcards.dataset,
-        parts=list(map(PartFiles, files.axml, files.pages, files.entries, files.accounts)),
+        parts=list(map(PartFiles, files.axml, files.originals, files.entries, files.accounts)),
+        left_out=Path(files.left_out),
         key=snakemake.params.key,
         shard_mb=snakemake.params.shard_mb,
         plan=Path(snakemake.output.plan),

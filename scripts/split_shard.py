@@ -12,5 +12,5 @@ with logs.to_file(snakemake.log[0]):
         dataset=snakemake.wildcards.dataset,
         base_iri=snakemake.params.base_iri,
         documents=Path(snakemake.output.documents),
-        pages=Path(snakemake.output.pages),
+        originals=Path(snakemake.output.originals),
     )

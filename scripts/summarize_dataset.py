@@ -8,8 +8,7 @@ from docmill.report.summary import summarize_dataset
 with logs.to_file(snakemake.log[0]):
     summarize_dataset(
         dataset=snakemake.params.dataset,
-        part_plan=Path(snakemake.input.plan),
-        parts=list(map(Path, snakemake.input.parts)),
+        parts=list(map(Path, [snakemake.input.left_out, *snakemake.input.parts])),
         enriched=list(map(Path, snakemake.input.enriched)),
         mapped=list(map(Path, snakemake.input.mapped)),
         graph=Path(snakemake.input.graph),
@@ -17,4 +16,5 @@ with logs.to_file(snakemake.log[0]):
         summary=Path(snakemake.output.summary),
         rejected=Path(snakemake.output.rejected),
         dropped=Path(snakemake.output.dropped),
+        exports=snakemake.params.exports,
     )

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import settings
 from projects import SHARED, Project
 
-from docmill.enrich import models
+from docmill.enrich.entities import models
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")

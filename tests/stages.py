@@ -6,17 +6,16 @@ from pathlib import Path
 
 from lxml import etree
 
-from docmill import document_xml, plans
+from docmill import document_xml
 from docmill.accounts import MappingAccount, PartAccount
-from docmill.convert.part import convert_part
-from docmill.convert.part_plan import plan_parts
-from docmill.convert.sources import find_sources
 from docmill.document import Document, Field
 from docmill.materialize.shard import materialize_shard
 from docmill.materialize.yarrrml import read_mapping
 from docmill.merge.nquads import merge_graph
-from docmill.page_store import PageStore
-from docmill.settings import ConvertSettings
+from docmill.original import Original
+from docmill.original_store import OriginalStore
+from docmill.settings import ConvertSettings, Dataset, EnrichSettings
+from docmill.workflow.local_run import LocalRun
 
 BASE = "https://example.org/id/"
 
@@ -37,19 +36,17 @@ class Converted:
         return [rejection["reason"] for rejection in self.account.rejected]
 
 
-def convert(path, **settings):
+def convert(*paths, **settings):
+    dataset = Dataset(
+        "d", tuple(map(str, paths)), ConvertSettings(**settings), EnrichSettings(), ()
+    )
     with tempfile.TemporaryDirectory() as folder:
-        work = Path(folder)
-        sources = find_sources("d", [str(path)], work / "results", work / "digests")
-        plan_parts(sources, 1e6, work / "plan", [])
-        [part] = plans.names(work / "plan")
-        axml, index, pages, account = (work / name for name in "aipc")
-        convert_part(work / "plan", part, ConvertSettings(**settings), axml, index, pages, account)
-        root = etree.parse(axml, etree.XMLParser(huge_tree=True)).getroot()
-        elements = root.iterfind("crawl-url/crawl-data[@content-type='application/axml']/document")
-        return Converted(
-            list(map(document_xml.from_element, elements)), PartAccount.load(account), root
-        )
+        run = LocalRun(dataset, Path(folder))
+        account = run.convert(run.sources())
+        axml = run.axml.read_bytes() if run.axml.exists() else b"<nothing/>"
+    root = etree.fromstring(axml, etree.XMLParser(huge_tree=True))
+    elements = root.iterfind("crawl-url/crawl-data[@content-type='application/axml']/document")
+    return Converted(list(map(document_xml.from_element, elements)), account, root)
 
 
 def convert_bytes(data, name="a.xml", **settings):
@@ -84,12 +81,18 @@ def materialize(mapping, *shards, pages=None):
         work = Path(folder)
         (work / "m.yml").write_text(mapping, "utf-8")
         rules = read_mapping(work / "m.yml", BASE)
-        with PageStore(work / "part.zip", "w") as store:
-            names = {key: store.add(html) for key, html in (pages or {}).items()}
+        with OriginalStore(work / "part.zip", "w") as store:
+            names = {
+                key: store.add(Original("", "text/html", html.encode()))
+                for key, html in (pages or {}).items()
+            }
         outputs = []
         for number, documents in enumerate(shards):
             document_xml.write_list(documents, work / "shard.xml")
-            with PageStore(work / "part.zip") as part, PageStore(work / "shard.zip", "w") as store:
+            with (
+                OriginalStore(work / "part.zip") as part,
+                OriginalStore(work / "shard.zip", "w") as store,
+            ):
                 for own in documents:
                     if own.group_id in names:
                         store.copy(part, names[own.group_id], own.id)

@@ -1,8 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from docmill.iris import document_iri, entity_iri, node_iri
-from docmill.materialize.rdf_terms import is_iri
+from docmill.iris import document_iri, entity_iri, is_iri, node_iri
 
 BASE = "https://example.org/id/"
 names = st.text('aA _~%/.é"<', min_size=1, max_size=4)

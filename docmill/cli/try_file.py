@@ -8,16 +8,14 @@ from argparse import Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
-from docmill import plans
-from docmill.accounts import PartAccount
+from docmill.accounts import EnrichAccount, PartAccount
 from docmill.cli.try_settings import choose_dataset
-from docmill.convert.part import convert_part
 from docmill.convert.sources import Source
 from docmill.digests import file_digest
 from docmill.settings import Dataset
+from docmill.workflow.local_run import ONE_BATCH, LocalRun
 
 _RECORDS_SHOWN = 3
-_ONE_SHARD = 1e9  # megabytes
 
 
 def try_file(arguments: Namespace) -> int:
@@ -30,8 +28,10 @@ def try_file(arguments: Namespace) -> int:
 
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
-        account = _convert(arguments.file, url, dataset, limit, work)
-        for stage, path in _stages(dataset, work) if account.records else ():
+        run, file = LocalRun(dataset, work), arguments.file
+        source = Source(url, str(file), file.stat().st_size, file_digest(file))
+        account = run.convert([source], most_records=limit or None)
+        for stage, path in _stages(run, dataset, work) if account.records else ():
             if not only:
                 print(f"\n==> {stage} <==" if stage != "axml" else "==> axml <==", flush=True)
             if only in (None, stage):
@@ -45,41 +45,24 @@ def try_file(arguments: Namespace) -> int:
     return 0 if account.records else 1
 
 
-def _convert(file: Path, url: str, dataset: Dataset, limit: int, work: Path) -> PartAccount:
-    plans.write(work, "part", [Source(url, str(file), file.stat().st_size, file_digest(file))])
-    outputs = {name: work / name for name in ("axml", "index", "pages", "account")}
-    convert_part(work, "part", dataset.convert, **outputs, most_records=limit or None)
-    return PartAccount.load(outputs["account"])
-
-
-def _stages(dataset: Dataset, work: Path) -> Iterator[tuple[str, Path]]:
+def _stages(run: LocalRun, dataset: Dataset, work: Path) -> Iterator[tuple[str, Path]]:
     """Each stage is imported and run only when the one before it has been shown."""
-    yield "axml", work / "axml"
+    yield "axml", run.axml
 
-    from docmill.split.shard import split_shard
-    from docmill.split.shard_plan import PartFiles, plan_shards
+    documents, originals = next(run.split(shard_mb=ONE_BATCH))
+    yield "documents", documents
 
-    part = PartFiles(*(str(work / name) for name in ("axml", "pages", "index", "account")))
-    plan_shards(dataset.name, [part], dataset.convert.key, _ONE_SHARD, work / "plan", [])
-    [shard] = plans.names(work / "plan")
-    split_shard(
-        work / "plan",
-        shard,
-        dataset.name,
-        dataset.base_iri,
-        work / "documents",
-        work / "shard-pages",
-    )
-    yield "documents", work / "documents"
-
-    from docmill.enrich import models
+    from docmill.enrich.entities import models
     from docmill.enrich.shard import enrich_shard
 
-    if dataset.entities and not models.own_folder(dataset.entities.model):
-        models.fetch(dataset.entities.model)
+    if dataset.enrich.entities:
+        models.fetch_missing(dataset.enrich.entities.models.values())
+    enriched, counts = work / "enriched", work / "counts"
     enrich_shard(
-        work / "documents", dataset.entities, dataset.base_iri, work / "enriched", work / "counts"
+        documents, originals, dataset.enrich, dataset.base_iri, enriched, work / "records", counts
     )
+    for dropped in EnrichAccount.load(counts).dropped:
+        print(f"{dropped['source']}, {dropped['rule']}: {dropped['reason']}", file=sys.stderr)
     yield "enriched", work / "enriched"
 
     from docmill.materialize.shard import materialize_shard
@@ -90,7 +73,7 @@ def _stages(dataset: Dataset, work: Path) -> Iterator[tuple[str, Path]]:
     statements, joins = work / "statements", work / "joins"
     materialize_shard(
         work / "enriched",
-        work / "shard-pages",
+        originals,
         mapping,
         dataset.base_iri,
         statements,
@@ -112,5 +95,5 @@ def _notes(account: PartAccount, dataset: Dataset, limit: int) -> Iterator[str]:
     rules = f" ({'; '.join(account.record_rules)})" if account.record_rules else ""
     filtered = f", filtered: {account.filtered}" if account.filtered else ""
     yield f"Dataset '{dataset.name}'. Records: {account.records}{rules}{filtered}."
-    if limit and account.records + account.filtered + len(account.rejected) >= limit:
+    if limit and account.records >= limit:
         yield f"It stopped at {limit} records; --limit 0 takes them all."

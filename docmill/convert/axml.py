@@ -1,4 +1,4 @@
-"""Write a part's AXML file, its index and its pages together."""
+"""Write a part's AXML file, its index and its originals together."""
 
 from collections.abc import Iterable
 from typing import BinaryIO
@@ -8,13 +8,13 @@ from docmill.convert.content_types import AXML
 from docmill.convert.resource import Resource
 from docmill.digests import digest
 from docmill.document import Document
-from docmill.page_store import PageStore
+from docmill.original_store import OriginalStore
 from docmill.part_index import Entry
 
 
 class AxmlWriter:
-    def __init__(self, axml: BinaryIO, index: BinaryIO, pages: PageStore) -> None:
-        self._axml, self._index, self._pages = axml, index, pages
+    def __init__(self, axml: BinaryIO, index: BinaryIO, originals: OriginalStore) -> None:
+        self._axml, self._index, self._pages = axml, index, originals
         axml.write(document_xml.DECLARATION + b"<crawl-urls>\n")
 
     def finish(self) -> None:
@@ -40,11 +40,11 @@ class AxmlWriter:
         offset = self._axml.tell()
         for document in documents:
             serialized = document_xml.to_bytes(document)
-            page = self._pages.add(document.page) if document.page else ""
+            original = self._pages.add(document.original) if document.original else ""
             # The file's size changes with a record's neighbours, so it stays out of the hash.
-            content = digest(serialized, page)
+            content = digest(serialized, original)
             length = self._axml.write(start + serialized.removeprefix(b"<document"))
-            self._index.write(Entry(document.group_id, content, offset, length, page).to_line())
+            self._index.write(Entry(document.group_id, content, offset, length, original).to_line())
             offset += length
         self._axml.write(b"</crawl-data>\n</crawl-url>\n")
 

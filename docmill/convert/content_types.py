@@ -24,6 +24,7 @@ PPTX = "application/vnd.openxmlformats-officedocument.presentationml.presentatio
 TAR = "application/x-tar"
 TEXT = "text/plain"
 TSV = "text/tab-separated-values"
+WARC = "application/warc"
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 XML = "text/xml"
 XZ = "application/x-xz"
@@ -54,6 +55,7 @@ _BY_SUFFIX = {f".{suffix}": kind for kind, own in _SUFFIXES.items() for suffix i
 _ALIASES = {
     "application/atom+xml": XML,
     "application/rss+xml": XML,
+    "application/x-pdf": PDF,
     "application/x-gzip": GZIP,
     "application/x-ndjson": JSON_LINES,
     "application/xhtml+xml": HTML,
@@ -65,8 +67,10 @@ _SIGNATURES = {
     BZIP2: re.compile(rb"BZh[1-9]1AY&SY"),
     XZ: re.compile(rb"\xfd7zXZ\x00"),
     PDF: re.compile(rb"%PDF-\d"),
+    WARC: re.compile(rb"WARC/\d\.\d+\r?\n|filedesc://"),
     TAR: re.compile(rb".{257}ustar(\x00|  \x00)", re.S),
 }
+KNOWN_BY_SIGNATURE = _SIGNATURES.keys()
 _OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _COMMENTS = rb"(?:<\?[^>]*>|<!--(?:(?!-->).)*-->|\s)*"
 _STARTS = {

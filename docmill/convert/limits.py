@@ -7,8 +7,6 @@ PAGE_BYTES = 30 * MB
 WHOLE_FILE_BYTES = 250 * MB  # of a file that becomes one document
 STYLESHEET_INPUT_BYTES = 1_500 * MB
 NESTED_ARCHIVES = 5
-JSON_DEPTH = 200
-TOO_DEEP = "it is nested more than 2,048 deep"  # libxml2's limit for XML and HTML
 EXPANSION_RATIO = 200
 EXPANSION_ALWAYS_ALLOWED = 250 * MB
 

@@ -2,20 +2,21 @@
 
 import logging
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 
-from docmill import plans
 from docmill.accounts import PartAccount, Rejection
 from docmill.convert.axml import AxmlWriter
 from docmill.convert.converter import Filtered, Rejected
+from docmill.convert.part_plan import Item, read_part
 from docmill.convert.pipeline import Outcome, Pipeline
 from docmill.convert.resource import Resource
 from docmill.convert.sources import Source
+from docmill.convert.warc.capture import of_capture
 from docmill.digests import file_digest
 from docmill.document import Document
 from docmill.errors import DocmillError, UnusableInput
-from docmill.page_store import PageStore
+from docmill.original_store import OriginalStore
 from docmill.settings import ConvertSettings
 
 log = logging.getLogger(__name__)
@@ -27,22 +28,22 @@ def convert_part(
     settings: ConvertSettings,
     axml: Path,
     index: Path,
-    pages: Path,
+    originals: Path,
     account: Path,
     most_records: int | None = None,
 ) -> None:
-    sources = [Source(*source) for source in plans.read(plan, part)]
+    items = read_part(plan, part)
     with (
         axml.open("wb") as axml_file,
         index.open("wb") as index_file,
-        PageStore(pages, "w") as store,
+        OriginalStore(originals, "w") as store,
     ):
         writer = AxmlWriter(axml_file, index_file, store)
         conversion = _Conversion(Pipeline(settings), writer, most_records)
-        for source in sources:
-            conversion.add(source)
+        for item in takewhile(lambda _: conversion.wants_more(), items):
+            conversion.add(item)
         writer.finish()
-    conversion.account.first_url = sources[0].url
+    conversion.account.position = items[0].position
     conversion.account.save(account)
 
 
@@ -51,17 +52,20 @@ class _Conversion:
         self.account = PartAccount()
         self._pipeline, self._writer, self._most_records = pipeline, writer, most_records
 
-    def add(self, source: Source) -> None:
-        self.account.sources += 1
-        if source.problem:
-            self._reject(source, Rejected(source.url, source.problem))
-            return
-        for file in self._pipeline.files_in(Resource.of_file(source.url, Path(source.path))):
+    def wants_more(self) -> bool:
+        return not self._most_records or self.account.records < self._most_records
+
+    def add(self, item: Item) -> None:
+        source = item.source
+        opened = _open(item)
+        files = self._pipeline.files_in(opened) if isinstance(opened, Resource) else [opened]
+        for file in takewhile(lambda _: self.wants_more(), files):
+            if isinstance(file, Filtered):
+                self.account.filtered += 1
+                continue
             for rejected in self._convert(file) if isinstance(file, Resource) else [file]:
                 self._reject(source, rejected)
-            if self._most_records and self.account.records >= self._most_records:
-                break
-        if file_digest(source.path) != source.digest:
+        if not (item.capture or source.problem) and file_digest(source.path) != source.digest:
             raise DocmillError(f"{source.path} changed during the run. Run again.")
 
     def _convert(self, file: Resource) -> list[Rejected]:
@@ -74,18 +78,35 @@ class _Conversion:
             if isinstance(error, DocmillError | MemoryError) or getattr(error, "errno", None):
                 raise
             log.info("Rejected %s", file.url, exc_info=not isinstance(error, UnusableInput))
-            return [Rejected(file.url, _reason(error))]
-        self.account.records += own.records
-        self.account.filtered += own.filtered
-        self.account.keyed += self._pipeline.keyed - keyed_before
-        for rule in dict.fromkeys(file.rules):
-            self.account.record_rules[rule] = self.account.record_rules.get(rule, 0) + 1
+            reason = _reason(error)
+            return [
+                Rejected(
+                    file.url,
+                    of_capture(file.capture["record"]["timestamp"], reason)
+                    if file.capture
+                    else reason,
+                )
+            ]
+        own.keyed = self._pipeline.keyed - keyed_before
+        own.record_rules = dict.fromkeys(file.rules, 1)
+        self.account.add(own)
         return rejected
 
     def _reject(self, source: Source, rejected: Rejected) -> None:
         self.account.rejected.append(
             Rejection(source=rejected.url, stage="convert", reason=rejected.reason, file=source.url)
         )
+
+
+def _open(item: Item) -> Resource | Rejected:
+    source = item.source
+    if item.capture:
+        from docmill.convert.warc.opening import open_capture
+
+        return open_capture(item.capture, lambda place: Path(place.path).open("rb"))
+    if source.problem:
+        return Rejected(source.url, source.problem)
+    return Resource.of_file(source.url, Path(source.path))
 
 
 def _documents(

@@ -1,25 +1,101 @@
-"""Group a dataset's sources into parts, each named by a hash of what it holds."""
+"""Group a dataset's files and captures into parts, each named by a hash of what it holds."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from docmill import plans
+from docmill.accounts import PartAccount, Rejection
 from docmill.batching import batches, rank
+from docmill.convert.converter import Filtered
+from docmill.convert.source_filter import SourceFilter
 from docmill.convert.sources import Source
+from docmill.convert.warc.capture import Capture
+from docmill.convert.warc.inventory import is_archive_or_index, take_inventory
+from docmill.convert.warc.selection import select
 from docmill.digests import digest
+from docmill.settings import FilterSettings
 
-_COST_OF_A_FILE = 2_000  # bytes that convert in the time it takes to open one
+_COST_OF_AN_ITEM = 2_000  # bytes that convert in the time it takes to open a file
+_USUAL_COMPRESSION = 4
+
+
+class Item(NamedTuple):
+    """A file, or one capture in a file."""
+
+    source: Source
+    capture: Capture | None = None
+
+    @property
+    def position(self) -> str:
+        return self.source.url + (f" {self.capture.place.offset:020}" if self.capture else "")
+
+    @property
+    def weight(self) -> int:
+        size = self.source.size
+        if self.capture:
+            size = (self.capture.payload_at or self.capture.place).length
+        return _COST_OF_AN_ITEM + size * (
+            _USUAL_COMPRESSION if self.source.url.endswith(".gz") else 1
+        )
+
+    @property
+    def version(self) -> str:
+        """Leaves out where the file lies and, for a capture, the rest of its archive."""
+        if not self.capture:
+            return f"{self.source.url} {self.source.digest} {self.source.problem}"
+        places = filter(None, [self.capture.place, self.capture.payload_at])
+        return repr(
+            [self.capture.name, *((p.archive, p.offset, p.length, p.version) for p in places)]
+        )
 
 
 def plan_parts(
-    sources: Sequence[Source], part_mb: float, plan: Path, outdated: Iterable[Path]
+    sources: Sequence[Source],
+    wanted: FilterSettings,
+    part_mb: float,
+    plan: Path,
+    account: Path,
+    outdated: Iterable[Path],
 ) -> None:
-    ranks = [rank(source.url) for source in sources]
-    weights = [source.size + _COST_OF_A_FILE for source in sources]
-    for batch in batches(ranks, weights, int(part_mb * 1e6)):
-        plans.write(plan, _name(sources[batch]), sources[batch])
+    """`account` says what was left out before any part."""
+    tally = PartAccount(sources=len(sources))
+    archives = [source for source in sources if is_archive_or_index(source)]
+    items = [Item(source) for source in sources if not is_archive_or_index(source)]
+    items += _captures(archives, SourceFilter(wanted), plan.with_name("archives"), tally)
+    items.sort(key=lambda item: item.position)
+
+    plan.mkdir(parents=True, exist_ok=True)
+    ranks = [rank(item.capture.name if item.capture else item.source.url) for item in items]
+    for batch in batches(ranks, [item.weight for item in items], int(part_mb * 1e6)):
+        plans.write(plan, digest(*(item.version for item in items[batch])), items[batch])
     plans.remove_superseded(plan, outdated)
+    tally.files = {source.url: source.path for source in sources}
+    tally.save(account)
 
 
-def _name(part: Sequence[Source]) -> str:
-    return digest(*(piece for s in part for piece in (s.url, s.digest, s.problem)))
+def read_part(plan: Path, name: str) -> list[Item]:
+    return [
+        Item(Source(*source), capture and Capture.from_json(capture))
+        for source, capture in plans.read(plan, name)
+    ]
+
+
+def _captures(
+    archives: Sequence[Source], wanted: SourceFilter, cache: Path, tally: PartAccount
+) -> Iterator[Item]:
+    captures = []
+    for archive, found in take_inventory(archives, cache):
+        if isinstance(found, Capture):
+            captures.append(found)
+        else:
+            tally.rejected.append(
+                Rejection(source=found.url, stage="convert", reason=found.reason, file=archive.url)
+            )
+    by_url = {archive.url: archive for archive in archives}
+    tally.captures = len(captures)
+    for outcome in select(captures, wanted):
+        if isinstance(outcome, Filtered):
+            tally.filtered += 1
+        else:
+            yield Item(by_url[outcome.place.archive], outcome)

@@ -1,15 +1,19 @@
 """Take a resource through the user's converters, in order, and the built-in ones."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 from docmill.convert import content_types, limits, registry
 from docmill.convert.converter import Filtered, Output, Rejected
-from docmill.convert.document_filter import DocumentFilter
 from docmill.convert.resource import Resource
+from docmill.convert.source_filter import SourceFilter
 from docmill.convert.step import Step
-from docmill.document import Document
+from docmill.convert.warc.capture import capture_time
+from docmill.document import Document, Field
+from docmill.document_filter import DocumentFilter
 from docmill.errors import UnusableInput
+from docmill.original import Original
 from docmill.settings import ConverterSettings, ConvertSettings
 
 Outcome = Document | Rejected | Filtered
@@ -24,37 +28,68 @@ class Pipeline:
         self.keyed = 0  # how many documents have had the key
         self._settings = settings
         self._filter = DocumentFilter(settings.document_filter)
+        self._sources = SourceFilter(settings.filter)
         self._built_in: dict[str, Step] = {}
 
-    def files_in(self, resource: Resource, depth: int = 0) -> Iterator[Resource | Rejected]:
+    def files_in(
+        self, resource: Resource, depth: int = 0
+    ) -> Iterator[Resource | Rejected | Filtered]:
         """The resource itself or an archive's files, each of which stands or falls alone."""
         is_archive = registry.BUILT_IN_FOR_TYPE.get(resource.content_type) in registry.ARCHIVES
         if not is_archive or not resource.size or self._next_step(resource, 0) is not None:
-            yield resource
+            yield resource if self._is_wanted(resource) else Filtered(resource.url)
             return
         try:
             if depth == limits.NESTED_ARCHIVES:
                 raise UnusableInput(f"archives are nested more than {depth} deep")
             for member in self._built_in_for(resource).run(resource):
-                assert isinstance(member, Resource | Rejected)
+                assert not isinstance(member, Document)
                 yield from (
                     self.files_in(member, depth + 1) if isinstance(member, Resource) else [member]
                 )
         except UnusableInput as error:
             yield Rejected(resource.url, str(error))
 
+    def _is_wanted(self, resource: Resource) -> bool:
+        """A crawl's pictures and scripts are no fault, unless `filter` asks for them."""
+        if resource.capture:
+            return self._sources.names_types or self._has_converter(resource)
+        return self._sources.takes_url(resource.url) and self._sources.takes_type(
+            resource.content_type
+        )
+
+    def _has_converter(self, resource: Resource) -> bool:
+        is_built_in = resource.content_type in registry.BUILT_IN_FOR_TYPE
+        return is_built_in or self._next_step(resource, 0) is not None
+
     def convert(self, resource: Resource) -> Iterator[Outcome]:
-        if resource.size == 0:
+        outcomes: Iterable[Outcome]
+        if resource.capture and not (self._has_converter(resource) and resource.read().strip()):
+            outcomes = [
+                Document([], resource.url, resource.group_id, original=resource.as_original())
+            ]
+        elif resource.size == 0:
             raise UnusableInput("the file is empty")
-        for outcome in self._convert(resource, start=0, depth=0):
-            if isinstance(outcome, Document):
-                if self._settings.key and (
-                    key := (outcome.first(self._settings.key) or "").strip()
-                ):
-                    outcome.url, outcome.group_id = resource.keyed(key)
-                    self.keyed += 1
-                outcome = self._filter.apply(outcome)
-            yield outcome
+        else:
+            outcomes = self._convert(resource, start=0, depth=0)
+        for outcome in outcomes:
+            yield self._finish(outcome, resource) if isinstance(outcome, Document) else outcome
+
+    def _finish(self, document: Document, resource: Resource) -> Document | Filtered:
+        if resource.capture:
+            document.fields.append(
+                Field("captured", capture_time(resource.capture["record"]["timestamp"]))
+            )
+        if self._settings.key and (key := (document.first(self._settings.key) or "").strip()):
+            row_url, original = document.url, document.original
+            document.url, document.group_id = resource.keyed(key)
+            if original and original.is_xml_record and original.url == row_url:
+                document.original = replace(original, url=document.url)
+            self.keyed += 1
+        if not self._filter.keeps(document):
+            return Filtered(document.url)
+        self._filter.drop_fields(document)
+        return document
 
     def _next_step(self, resource: Resource, start: int) -> int | None:
         for index, step in enumerate(self.steps[start:], start):
@@ -65,7 +100,9 @@ class Pipeline:
                 return index
         return None
 
-    def _convert(self, resource: Resource, start: int, depth: int) -> Iterator[Outcome]:
+    def _convert(
+        self, resource: Resource, start: int, depth: int, original: Original | None = None
+    ) -> Iterator[Outcome]:
         """`start` is the first of the user's steps that has not had its turn."""
         if depth > _LONGEST_CHAIN:
             raise UnusableInput(f"it is still not a document after {_LONGEST_CHAIN} conversions")
@@ -77,31 +114,31 @@ class Pipeline:
         else:
             step = self._built_in_for(resource)
 
-        page = resource.document.page if resource.document else ""
-        if resource.content_type == content_types.HTML:
-            page = resource.page
+        original = resource.document.original if resource.document else original
+        if original is None and (resource.capture or resource.content_type == content_types.HTML):
+            original = resource.as_original()
         for output in self._run(step, resource):
             if isinstance(output, Document):
                 output.url = output.url or resource.url
                 output.group_id = output.group_id or resource.group_id
-                output.page = page
+                output.original = original or output.original
                 if any(
                     later.takes(step.type_out, output.url, True) for later in self.steps[start:]
                 ):
                     output = resource.holding(output, step.type_out)
             if isinstance(output, Resource):
-                yield from self._convert_inner(output, resource, start, depth + 1)
+                yield from self._convert_inner(output, resource, start, depth + 1, original)
             else:
                 yield output
 
     def _convert_inner(
-        self, inner: Resource, outer: Resource, start: int, depth: int
+        self, inner: Resource, outer: Resource, start: int, depth: int, original: Original | None
     ) -> Iterable[Outcome]:
         """Where a converter's output is one record of many, a failure costs only that record."""
         if inner.url == outer.url:
-            return self._convert(inner, start, depth)
+            return self._convert(inner, start, depth, original)
         try:
-            return list(self._convert(inner, start, depth))
+            return list(self._convert(inner, start, depth, original))
         except UnusableInput as error:
             return [Rejected(inner.url, str(error))]
 

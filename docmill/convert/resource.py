@@ -10,17 +10,18 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import IO, Self, TextIO
+from typing import IO, Any, Self, TextIO
 from unicodedata import normalize
 from urllib.parse import quote
 
-from resiliparse.parse.encoding import detect_encoding
+from resiliparse.parse.encoding import detect_encoding, map_encoding_to_html5
 from resiliparse.parse.html import HTMLTree
 
 from docmill import document_xml
 from docmill.convert import content_types, limits
 from docmill.document import Document, Field
 from docmill.errors import UnusableInput
+from docmill.original import Original
 
 Opener = Callable[[], IO[bytes]]
 _BLOCK = 1 << 20
@@ -40,6 +41,8 @@ class Resource:
     allowance: limits.Allowance
     metadata: dict[str, list[Field]] = field(default_factory=dict)  # by content type
     document: Document | None = None  # set where the bytes are an earlier converter's document
+    charset: str = ""  # as a server stated it
+    capture: dict[str, Any] = field(default_factory=dict)  # if it is from a web archive
     is_original: bool = True  # False for what a converter made
     rules: list[str] = field(default_factory=list)  # how converters cut it up, for the summary
 
@@ -48,6 +51,13 @@ class Resource:
         size = path.stat().st_size
         file = cls(url, url, "", "", size, lambda: path.open("rb"), limits.Allowance(size))
         return file.named(path.name)
+
+    @classmethod
+    def of_bytes(cls, url: str, name: str, content_type: str, data: bytes) -> Self:
+        size = len(data)
+        return cls(
+            url, url, name, content_type, size, lambda: io.BytesIO(data), limits.Allowance(size)
+        )
 
     def named(self, name: str) -> Self:
         """The same bytes as a file of that name, with the type and metadata that follow."""
@@ -74,6 +84,7 @@ class Resource:
             open=lambda: io.BytesIO(data),
             document=None,
             is_original=False,
+            charset="",
         )
 
     def holding(self, document: Document, content_type: str) -> Self:
@@ -110,17 +121,24 @@ class Resource:
 
     @cached_property
     def encoding(self) -> str:
-        """UTF-8 if all of it is, and otherwise what the first block that is not suggests."""
+        """UTF-8 if all of it is; otherwise what its server said, or else what it suggests."""
+        stated = map_encoding_to_html5(self.charset, fallback_utf8=False) or "utf-8"
+        if stated.startswith("iso2022"):  # its bytes are valid UTF-8 as well
+            return stated
         decoder = codecs.getincrementaldecoder("utf-8")()
         with self.open() as stream:
             while block := stream.read(_BLOCK):
                 try:
                     decoder.decode(block, final=len(block) < _BLOCK)
                 except UnicodeDecodeError:
+                    if block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+                        return "utf-16"
                     is_page = self.content_type == content_types.HTML
-                    # The names that browsers use would make all UTF-16 little-endian.
-                    as_browsers = not block.startswith(codecs.BOM_UTF16_BE)
-                    return detect_encoding(block, 0, as_browsers, is_page) or "utf-8"
+                    return (
+                        stated
+                        if stated != "utf-8"
+                        else detect_encoding(block, 0, True, is_page) or stated
+                    )
         return "utf-8"
 
     def open_text(self, encoding: str = "") -> TextIO:
@@ -135,7 +153,8 @@ class Resource:
         return text
 
     def text(self, limit: int = limits.WHOLE_FILE_BYTES, encoding: str = "") -> str:
-        in_memory = self.derive(self.read(limit), self.content_type)
+        data = self.read(limit)
+        in_memory = replace(self, open=lambda: io.BytesIO(data))
         with in_memory.open_text(encoding) as stream:
             text = stream.read()
         if not text or text.isspace():
@@ -146,6 +165,11 @@ class Resource:
     def page(self) -> str:
         """The HTML as a browser would repair it."""
         return str(HTMLTree.parse(self.text(limits.PAGE_BYTES)))
+
+    def as_original(self) -> Original:
+        is_page = self.content_type == content_types.HTML
+        payload = self.read(limits.PAGE_BYTES if is_page else limits.WHOLE_FILE_BYTES)
+        return Original(self.url, self.content_type, payload, self.encoding, self.capture)
 
 
 def with_query(url: str, name: str, value: object) -> str:

@@ -1,17 +1,17 @@
 """One entry of `converters`: a converter, and the conditions under which it runs."""
 
 import re
-import traceback
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
 
+from docmill import loading
 from docmill.convert import registry
 from docmill.convert.content_types import AXML, canonical
 from docmill.convert.converter import Converter, Filtered, Output, Rejected
 from docmill.convert.resource import Resource
 from docmill.document import Document
-from docmill.errors import DocmillError, UnusableInput
+from docmill.errors import UnusableInput
 from docmill.settings import ConverterSettings, ConvertSettings
 
 _ANY_TYPE = "all"
@@ -60,18 +60,10 @@ def _stylesheet(own: ConverterSettings, dataset: ConvertSettings) -> Converter:
 
 
 def _plugin(name: str, own: ConverterSettings, dataset: ConvertSettings) -> Converter:
-    try:
+    with loading.blaming(f"The converter {name}"):
         converter = registry.find_class(name)()
         converter.dataset = dataset
         converter.configure(own.params)
-    except DocmillError as error:
-        raise DocmillError(f"The converter {name}: {error}") from error
-    except Exception as error:
-        place = traceback.extract_tb(error.__traceback__)[-1]
-        where = (
-            "" if place.filename.startswith("<") else f" ({place.filename}, line {place.lineno})"
-        )
-        raise DocmillError(f"The converter {name} failed to start: {error!r}{where}") from error
     return converter
 
 

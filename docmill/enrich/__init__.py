@@ -1,1 +1,1 @@
-"""Find the named entities in documents."""
+"""Add derived fields and named entities to documents."""

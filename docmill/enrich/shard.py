@@ -1,55 +1,77 @@
 """Enrich one shard."""
 
-from collections import Counter
-from collections.abc import Sequence
+import json
+from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from docmill import document_xml
 from docmill.accounts import EnrichAccount
-from docmill.document import Document, Entity
-from docmill.enrich import models
-from docmill.enrich.linking import link
-from docmill.enrich.prose import passages
-from docmill.enrich.tidy import tidy
-from docmill.settings import EntitySettings
+from docmill.document import Document
+from docmill.document_filter import DocumentFilter
+from docmill.enrich.derived import derive
+from docmill.enrich.functions.chains import read_chains
+from docmill.enrich.functions.record import Record
+from docmill.original_store import OriginalStore
+from docmill.settings import EnrichSettings, EntitySettings
+
+if TYPE_CHECKING:
+    from docmill.enrich.entities.finder import EntityFinder
 
 
 def enrich_shard(
-    source: Path, settings: EntitySettings | None, base_iri: str, enriched: Path, account: Path
+    source: Path,
+    originals: Path,
+    settings: EnrichSettings,
+    base_iri: str,
+    enriched: Path,
+    records: Path,
+    account: Path,
 ) -> None:
-    documents = [
-        document_xml.from_element(element) for element in document_xml.read_elements(source)
-    ]
-    tally = (
-        add_entities(documents, settings, base_iri) if settings else EnrichAccount(len(documents))
+    @cache
+    def finder() -> "EntityFinder":
+        from docmill.enrich.entities.finder import EntityFinder  # spaCy is slow to import
+
+        return EntityFinder(settings.entities or EntitySettings(), base_iri)
+
+    functions, wanted, tally = (
+        read_chains(settings.chains),
+        DocumentFilter(settings.filter),
+        EnrichAccount(),
     )
+    kept: list[tuple[Document, dict[str, Any]]] = []
+    with OriginalStore(originals) as store:
+        for document in map(document_xml.from_element, document_xml.read_elements(source)):
+            tree = {}
+            if functions or settings.exports_records:
+                original = next(iter(store.of_document(document.id)), None)
+                record = Record(document, original, lambda text: finder().in_text(text))
+                tally.dropped += derive(record, functions)
+                tree = record.to_json() if settings.exports_records else {}
+            if wanted.keeps(document):
+                kept.append((document, tree))
+            else:
+                tally.filtered += 1
+
+    documents = [document for document, _ in kept]
+    tally.documents = len(documents)
+    if settings.entities:
+        finder().add_to(documents, tally)
     document_xml.write_list(documents, enriched)
+    records.write_bytes(b"".join(sorted(_json_lines(kept))) if settings.exports_records else b"")
     tally.save(account)
 
 
-def add_entities(
-    documents: Sequence[Document], settings: EntitySettings, base_iri: str
-) -> EnrichAccount:
-    from docmill.enrich import language, recognizer  # spaCy is slow to import
-
-    folder = models.own_folder(settings.model) or models.cached_folder(settings.model)
-    engine = recognizer.choose_engine(recognizer.load_pipeline(folder), settings.engine)
-    asked = [list(passages(document, settings.fields)) for document in documents]
-    chosen = list(map(language.english_passages, asked)) if settings.english_only else asked
-    foreign = sum(len(own) < len(all_own) for own, all_own in zip(chosen, asked, strict=True))
-    searched = sorted({passage.field for own in asked for passage in own})
-    results = iter(recognizer.recognize(engine, [p.text for own in chosen for p in own]))
-
-    types: Counter[str] = Counter()
-    for document, own in zip(documents, chosen, strict=True):
-        found = [next(results) for _ in own]
-        if settings.tidy:
-            found = tidy([passage.text for passage in own], found)
-        document.entities = [
-            Entity(label, text[start:end], field, start, end, occurrence)
-            for (field, occurrence, text), mentions in zip(own, found, strict=True)
-            for start, end, label in mentions
+def _json_lines(kept: list[tuple[Document, dict[str, Any]]]) -> Iterator[bytes]:
+    for document, tree in kept:
+        fields: dict[str, list[str]] = {}
+        for name, value in document.fields:
+            fields.setdefault(name, []).append(value)
+        entities = [
+            document_xml.entity_attributes(own)
+            | {"start": own.start, "end": own.end, "text": own.text}
+            for own in document.entities or []
         ]
-        link(document.entities, document.id, base_iri)
-        types.update(entity.type for entity in document.entities)
-    return EnrichAccount(len(documents), dict(types), searched, engine.name, foreign)
+        line = tree | {"document": {"fields": fields, "entities": entities}}
+        yield json.dumps(line, ensure_ascii=False).encode("utf-8", "replace") + b"\n"

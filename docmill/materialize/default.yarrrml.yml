@@ -36,6 +36,18 @@ mappings:
     po:
       - [field:$(@name), $(.)]
 
+  tuple:
+    sources: [[__DOCUMENT__~xpath, /document/tuple]]
+    s: __ID__
+    po:
+      - [field:$(@name), __ID__/tuple/$(docmill:content-hash(.))~iri]
+
+  tuple-member:
+    sources: [[__DOCUMENT__~xpath, /document/tuple/content]]
+    s: __ID__/tuple/$(docmill:content-hash(..))
+    po:
+      - [field:$(@name), $(.)]
+
   person:
     sources: [[__DOCUMENT__~xpath, "/document/entities/entity[@type='PERSON']"]]
     s: $(@id)

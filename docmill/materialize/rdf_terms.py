@@ -3,7 +3,7 @@
 import re
 from urllib.parse import quote, urljoin
 
-from pyoxigraph import NamedNode
+from docmill.iris import is_iri
 
 XSD_STRING = "<http://www.w3.org/2001/XMLSchema#string>"
 LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,8}(-[A-Za-z0-9]{1,8})*")
@@ -12,14 +12,6 @@ _ILLEGAL = re.compile(
 )
 _AUTHORITY = re.compile(r"([^/?#]*//[^/?#]*)?(.*)", re.S)
 _CONTROL = re.compile(r"[\x00-\x1f]")
-
-
-def is_iri(text: str) -> bool:
-    try:
-        NamedNode(text)
-    except ValueError:
-        return False
-    return True
 
 
 def encode_illegal(text: str) -> str:

@@ -15,7 +15,7 @@ from docmill.materialize.statements import Statements
 from docmill.materialize.table import Origin, Table
 from docmill.materialize.templates import PREDEFINED
 from docmill.materialize.xpath import FAILURES, Row, RowReader
-from docmill.page_store import PageStore
+from docmill.original_store import OriginalStore
 
 
 @dataclass
@@ -29,14 +29,14 @@ class _Extraction:
 
 def materialize_shard(
     enriched: Path,
-    pages: Path,
+    originals: Path,
     mapping: Mapping,
     base_iri: str,
     graph: Path,
     joins: Path,
     account: Path,
 ) -> None:
-    with PageStore(pages) as store:
+    with OriginalStore(originals) as store:
         extractions = _extract(mapping, document_xml.read_elements(enriched), store)
     statements, tally = Statements(mapping), MappingAccount()
     for extraction in extractions:
@@ -57,7 +57,7 @@ def materialize_shard(
 
 
 def _extract(
-    mapping: Mapping, elements: Iterable[etree._Element], store: PageStore
+    mapping: Mapping, elements: Iterable[etree._Element], store: OriginalStore
 ) -> list[_Extraction]:
     extractions = []
     for triples_map in mapping.triples_maps:
@@ -75,7 +75,7 @@ def _extract(
             DOCUMENT: [
                 copy.deepcopy(element)
             ],  # a copy is a tree of its own, with the root /document
-            XHTML: [xhtml.parse(page) for page in store.pages_of(document_id)]
+            XHTML: [xhtml.parse(own.text) for own in store.of_document(document_id) if own.is_page]
             if reads_pages
             else [],
         }

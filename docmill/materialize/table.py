@@ -5,7 +5,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from docmill.accounts import DroppedValue
-from docmill.iris import node_iri
+from docmill.iris import is_iri, node_iri
 from docmill.materialize import functions, morph, rdf_terms
 from docmill.materialize.rules import Call, Kind, Reference, Template, TermMap, Token, Value
 from docmill.materialize.xpath import Row
@@ -106,7 +106,7 @@ class Table:
         else:
             candidates = self._fill_iris(value.parts)
         distinct = {iri for own in candidates for iri in own}
-        sound = {iri: f"<{iri}>" for iri in distinct if rdf_terms.is_iri(iri)}
+        sound = {iri: f"<{iri}>" for iri in distinct if is_iri(iri)}
         return [
             [term for iri in own if (term := sound.get(iri) or self._repaired(iri, origin))]
             for origin, own in zip(self.origins, candidates, strict=True)
@@ -169,7 +169,9 @@ class Table:
 
     def _drop(self, origin: Origin, value: str, reason: str) -> None:
         self.dropped.append(
-            DroppedValue(source=origin.url, mapping=self._name, value=value, reason=reason)
+            DroppedValue(
+                source=origin.url, stage="materialize", rule=self._name, value=value, reason=reason
+            )
         )
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from lxml import etree
 
 from docmill.dates import iso_date
+from docmill.digests import digest
 from docmill.document import bare_name
 from docmill.document_xml import string_value
 from docmill.errors import suggestion
@@ -25,7 +26,7 @@ _CALLABLE = set(
     "last position count id local-name namespace-uri name string concat starts-with contains "
     "substring-before substring-after substring string-length normalize-space translate boolean "
     "not true false lang number sum floor ceiling round text node comment processing-instruction "
-    "re:test re:match re:replace docmill:date docmill:named".split()
+    "re:test re:match re:replace docmill:content-hash docmill:date docmill:named".split()
 )
 _OPERATORS = {"and", "or", "div", "mod"}
 _STRING = re.compile(r"""('[^']*'|"[^"]*")""")
@@ -42,7 +43,12 @@ class RowReader:
         self._rows: list[Row] = []
         # As a predicate's arguments, references get the true context: position(), `/`, attributes.
         arguments = ", ".join(map(_with_variables, xpaths))
-        functions: Any = {(_OWN, "row"): self._keep, (_OWN, "date"): _date, (_OWN, "named"): _named}
+        functions: Any = {
+            (_OWN, "row"): self._keep,
+            (_OWN, "date"): _date,
+            (_OWN, "named"): _named,
+            (_OWN, "content-hash"): _content_hash,
+        }
         self._evaluate = etree.XPath(
             f"({_with_variables(iterator.xpath)})[docmill:row({arguments})]",
             namespaces=_namespaces(prefixes),
@@ -125,3 +131,8 @@ def _named(context: Any, names: Any) -> bool:
 @lru_cache(maxsize=256)
 def _words(names: str) -> frozenset[str]:
     return frozenset(names.lower().split())
+
+
+def _content_hash(_: object, value: Any) -> str:
+    """docmill:content-hash(values): a short name for something that has no id."""
+    return digest(*_strings(value))[:16]

@@ -15,14 +15,19 @@ _OPEN_AT_ONCE = 200  # below the smallest common limit on open files
 
 def merge_graph(shards: Sequence[Path], joins: Sequence[Path], graph: Path, account: Path) -> None:
     joined = sorted(line.encode() for line in joined_statements(joins))
-    with tempfile.TemporaryDirectory(dir=account.parent) as scratch:
+    GraphAccount(triples=merge_lines(shards, graph, joined)).save(account)
+
+
+def merge_lines(shards: Sequence[Path], destination: Path, more: Iterable[bytes] = ()) -> int:
+    """Merge sorted files and lines, leaving out repeats, and count the lines."""
+    with tempfile.TemporaryDirectory(dir=shards[0].parent) as scratch:
         pending, rounds = list(shards), 0
         while len(pending) > _OPEN_AT_ONCE:
             rounds += 1
             combined = Path(scratch, str(rounds))
             _merge(pending[:_OPEN_AT_ONCE], [], combined)
             pending = [*pending[_OPEN_AT_ONCE:], combined]
-        GraphAccount(triples=_merge(pending, joined, graph)).save(account)
+        return _merge(pending, more, destination)
 
 
 def _merge(paths: Sequence[Path], more: Iterable[bytes], destination: Path) -> int:

@@ -1,12 +1,12 @@
 """Add up the jobs' accounts into summary.json, rejected.jsonl and dropped.jsonl."""
 
 import json
+import shutil
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from docmill import plans
 from docmill.accounts import (
     EnrichAccount,
     GraphAccount,
@@ -14,6 +14,7 @@ from docmill.accounts import (
     PartAccount,
     ValidationAccount,
 )
+from docmill.errors import DocmillError
 from docmill.settings import Dataset
 
 
@@ -28,7 +29,6 @@ class Accounts:
 
 def summarize_dataset(
     dataset: Dataset,
-    part_plan: Path,
     parts: Sequence[Path],
     enriched: Sequence[Path],
     mapped: Sequence[Path],
@@ -37,6 +37,7 @@ def summarize_dataset(
     summary: Path,
     rejected: Path,
     dropped: Path,
+    exports: Mapping[str, Path],
 ) -> None:
     accounts = Accounts(
         [PartAccount.load(path) for path in parts],
@@ -45,24 +46,41 @@ def summarize_dataset(
         GraphAccount.load(graph),
         ValidationAccount.load(validation),
     )
-    files = {
-        url: path
-        for name in plans.names(part_plan)
-        for url, path, *_ in plans.read(part_plan, name)
-    }
+    files = {url: path for part in accounts.parts for url, path in part.files.items()}
     rejections = [
         {**rejection, "file": files[rejection["file"]]}
         for part in accounts.parts
         for rejection in part.rejected
     ]
+    if not any(shard.documents for shard in accounts.enriched):
+        raise DocmillError(
+            f"Dataset '{dataset.name}' gave no document: document_filter left out every one."
+        )
+    for name in exports.keys() - set(dataset.exports):
+        _remove_export(exports[name])
     rejected_count = _write_lines(rejections, rejected)
-    dropped_count = _write_lines((v for shard in accounts.mapped for v in shard.dropped), dropped)
+    dropped_count = _write_lines(_dropped(accounts), dropped)
     content = _summary(dataset, accounts, rejected_count, dropped_count)
     summary.write_text(json.dumps(content, indent=2, ensure_ascii=False) + "\n", "utf-8")
 
 
+def _dropped(accounts: Accounts) -> Iterable[Mapping[str, object]]:
+    """Each once, however many rules tried to use it."""
+    shards = [shard.dropped for shard in accounts.enriched] + [
+        shard.dropped for shard in accounts.mapped
+    ]
+    return {tuple(value.values()): value for values in shards for value in values}.values()
+
+
+def _remove_export(path: Path) -> None:
+    """It is no longer asked for, and would go out of date."""
+    if path.is_dir():
+        shutil.rmtree(path)
+    path.unlink(missing_ok=True)
+
+
 def _write_lines(records: Iterable[Mapping[str, object]], path: Path) -> int:
-    lines = sorted({json.dumps(record, ensure_ascii=False) + "\n" for record in records})
+    lines = sorted(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
     path.write_text("".join(lines), "utf-8", errors="backslashreplace")
     return len(lines)
 
@@ -77,7 +95,9 @@ def _summary(
     return {
         "dataset": dataset.name,
         "sources": sum(part.sources for part in accounts.parts),
-        "filtered": sum(part.filtered for part in accounts.parts),
+        "captures": sum(part.captures for part in accounts.parts),
+        "filtered": sum(part.filtered for part in accounts.parts)
+        + sum(shard.filtered for shard in accounts.enriched),
         "rejected": rejected,
         "records": sum(part.records for part in accounts.parts),
         "documents": sum(shard.documents for shard in accounts.enriched),
@@ -91,7 +111,10 @@ def _summary(
         "focus_nodes": validation.focus_nodes,
         "messages": list(_messages(dataset, accounts)),
         "record_rules": _total(part.record_rules for part in accounts.parts),
-        "entity_engine": accounts.enriched[0].engine or None,
+        "entity_engine": ", ".join(
+            sorted({name for shard in accounts.enriched for name in shard.engines})
+        )
+        or None,
         "entity_types": entity_types,
         "unmatched_references": sorted(unmatched) if dataset.has_own_mapping else [],
     }
@@ -111,12 +134,16 @@ def _messages(dataset: Dataset, accounts: Accounts) -> Iterator[str]:
         )
     if dataset.convert.key and (keyless := sum(p.records - p.keyed for p in accounts.parts)):
         yield f"Records that lack the key '{dataset.convert.key}', and so joined none: {keyless}."
-    if foreign := sum(shard.not_english for shard in accounts.enriched):
+    if foreign := sum(shard.without_model for shard in accounts.enriched):
         yield (
-            f"Documents with text that is not English, and so was not searched: {foreign}. "
-            "To search it too, name a model in entities.model."
+            f"Documents with text in a language that has no model, and so not searched: {foreign}. "
+            "Name one in entities.model."
         )
+    entities = dataset.enrich.entities
+    found = {name for shard in accounts.enriched for name in shard.entity_types}
+    for name in sorted(set((entities and entities.types) or ()) - found):
+        yield f"No entity has the type '{name}', which entities.types names."
     searched = {field.lower() for shard in accounts.enriched for field in shard.fields_searched}
-    for field in (dataset.entities and dataset.entities.fields) or ():
+    for field in (entities and entities.fields) or ():
         if field.lower() not in searched:
             yield f"No document has the field '{field}', which entities.fields names."

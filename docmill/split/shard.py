@@ -8,30 +8,30 @@ from pathlib import Path
 from docmill import document_xml, plans
 from docmill.document import Document
 from docmill.iris import document_iri
-from docmill.page_store import PageStore
+from docmill.original_store import OriginalStore
 from docmill.part_index import Entry
 
 
 def split_shard(
-    plan: Path, shard: str, dataset: str, base_iri: str, documents: Path, pages: Path
+    plan: Path, shard: str, dataset: str, base_iri: str, documents: Path, originals: Path
 ) -> None:
     """A joined document has the URL of its first piece, and all their fields in source order."""
     joined: dict[str, Document] = {}
-    with PageStore(pages, "w") as store:
-        for piece, page, part_pages in _pieces(plan, shard):
+    with OriginalStore(originals, "w") as store:
+        for piece, original, part_originals in _pieces(plan, shard):
             document = joined.setdefault(piece.group_id, piece)
             if document is piece:
                 document.id = document_iri(base_iri, dataset, document.group_id)
             else:
                 document.fields += piece.fields
-            if page:
-                store.copy(part_pages, page, document.id)
+            if original:
+                store.copy(part_originals, original, document.id)
     document_xml.write_list(joined.values(), documents)
 
 
-def _pieces(plan: Path, shard: str) -> Iterator[tuple[Document, str, PageStore]]:
-    for (axml, pages), members in groupby(plans.read(plan, shard), itemgetter(0)):
-        with open(axml, "rb") as stream, PageStore(Path(pages)) as store:
+def _pieces(plan: Path, shard: str) -> Iterator[tuple[Document, str, OriginalStore]]:
+    for (axml, originals), members in groupby(plans.read(plan, shard), itemgetter(0)):
+        with open(axml, "rb") as stream, OriginalStore(Path(originals)) as store:
             for entry in (Entry(*values) for _, values in members):
                 stream.seek(entry.offset)
-                yield document_xml.from_bytes(stream.read(entry.length)), entry.page, store
+                yield document_xml.from_bytes(stream.read(entry.length)), entry.original, store

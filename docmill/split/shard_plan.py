@@ -27,7 +27,7 @@ _ENTRIES_HELD = 100_000
 
 class PartFiles(NamedTuple):
     axml: str
-    pages: str
+    originals: str
     entries: str
     account: str
 
@@ -35,14 +35,15 @@ class PartFiles(NamedTuple):
 def plan_shards(
     dataset: str,
     parts: Sequence[PartFiles],
+    left_out: Path,
     key: str | None,
     shard_mb: float,
     plan: Path,
     outdated: Iterable[Path],
 ) -> None:
     accounts = {part: PartAccount.load(Path(part.account)) for part in parts}
-    _require_documents(dataset, key, list(accounts.values()))
-    in_order = sorted(parts, key=lambda part: accounts[part].first_url)
+    _require_documents(dataset, key, [PartAccount.load(left_out), *accounts.values()])
+    in_order = sorted(parts, key=lambda part: accounts[part].position)
     shard_numbers = _assign((entry for _, entry in _entries(in_order)), int(shard_mb * 1e6))
     _write(zip(map(int, shard_numbers), _entries(in_order), strict=True), plan)
     plans.remove_superseded(plan, outdated)
@@ -50,7 +51,7 @@ def plan_shards(
 
 def _entries(parts: Sequence[PartFiles]) -> Iterator[tuple[bytes, Entry]]:
     for part in parts:
-        files = json.dumps([part.axml, part.pages]).encode()
+        files = json.dumps([part.axml, part.originals]).encode()
         yield from ((files, entry) for entry in part_index.read(Path(part.entries)))
 
 
@@ -92,7 +93,7 @@ def _require_documents(dataset: str, key: str | None, accounts: list[PartAccount
         if len(reasons) > _REASONS_SHOWN:
             reasons[_REASONS_SHOWN:] = [f"  and {len(reasons) - _REASONS_SHOWN} more"]
         if filtered := sum(account.filtered for account in accounts):
-            reasons.append(f"  Left out by your converters or document_filter: {filtered}")
+            reasons.append(f"  Left out by filter, document_filter or your converters: {filtered}")
         raise DocmillError("\n".join([f"Dataset '{dataset}' gave no document.", *reasons]))
     if key and not any(account.keyed for account in accounts):
         raise DocmillError(

@@ -43,6 +43,40 @@ $defs:
       input:
         description: A file, folder or glob, or a list of these.
         <<: *texts
+      filter:
+        description: Which captures and files to convert.
+        type: object
+        additionalProperties: false
+        properties:
+          status:
+            description: An HTTP status such as 200 or 3xx, a list of them, or all.
+            type: [integer, string, array]
+            pattern: &status '^([1-5][0-9x]{2}|all)$'
+            minItems: 1
+            items: {type: [integer, string], pattern: *status, description: "Write 200, 3xx or all."}
+          mime:
+            description: Content types, in which * is a wildcard.
+            <<: *texts
+          url:
+            description: A regular expression that the URL must contain.
+            <<: *text
+          from:
+            description: The first year, month, day or time of capture.
+          to:
+            description: The last year, month, day or time of capture.
+          latest:
+            description: Whether to keep only the latest capture of each URL.
+            type: boolean
+      enrich:
+        description: Fields to derive, each with its chain of functions.
+        type: object
+        propertyNames: {type: string}
+        additionalProperties: {$ref: "#/$defs/chain"}
+      export:
+        description: Further outputs, which are jsonl and name-finder.
+        type: [string, array]
+        pattern: ^(jsonl|name-finder)$
+        items: {enum: [jsonl, name-finder]}
       converters:
         description: Your converters, tried in order before the built-in ones.
         type: array
@@ -85,8 +119,21 @@ $defs:
             description: The fields to search.
             <<: *texts
           model:
-            description: A spaCy model, as a folder, an installed package or a name to fetch.
-            <<: *text
+            description: A folder, an installed package or a name to fetch; or one for each language.
+            type: [string, object]
+            minLength: 1
+            minProperties: 1
+            propertyNames:
+              description: A language is two small letters, in quotes if they are no, or default.
+              type: string
+              pattern: ^([a-z]{2}|default)$
+            additionalProperties: *text
+          types:
+            description: The only types of entity to keep.
+            <<: *texts
+          names:
+            description: CSV files of known names, with the columns name, iri and type.
+            <<: *texts
           tidy:
             description: Whether to trim names and make their types consistent.
             type: boolean
@@ -102,6 +149,18 @@ $defs:
       on_violation:
         description: Whether a graph that does not conform fails the run.
         enum: [report, fail]
+
+  chain:
+    description: "A list of functions, such as [{first: h1}, text]."
+    type: [array, string, object]
+    minItems: 1
+    minProperties: 1
+    maxProperties: 1
+    items:
+      description: "A function is a name, or one name with its argument, such as {first: h1}."
+      type: [string, object]
+      minProperties: 1
+      maxProperties: 1
 
   converter:
     type: object

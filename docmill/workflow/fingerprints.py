@@ -11,9 +11,9 @@ _PACKAGE = Path(__file__).parent.parent
 _LIBRARIES = {
     "convert": (
         "lxml resiliparse trafilatura htmldate saxonche pypdfium2 openpyxl ijson "
-        "markdown-it-py mwparserfromhell regex"
+        "markdown-it-py mwparserfromhell regex warcio"
     ).split(),
-    "enrich": ["spacy", "onnxruntime"],
+    "enrich": ["spacy", "onnxruntime", "resiliparse", "trafilatura", "lxml"],
     "materialize": ["lxml", "resiliparse", "morph-kgc"],
     "validate": ["pyshacl", "rdflib"],
 }

@@ -1,17 +1,16 @@
 """Check a dataset's files and take its fingerprints, before any job starts."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from docmill.convert.check import check_converters
 from docmill.convert.sources import Source, find_sources
-from docmill.enrich import models
+from docmill.enrich.entities import models
 from docmill.materialize.yarrrml import read_mapping
 from docmill.settings import Dataset
 from docmill.validate.shapes_graph import check_shapes
+from docmill.workflow import user_code
 from docmill.workflow.config import load_datasets
 from docmill.workflow.fingerprints import fingerprint
 
@@ -23,6 +22,7 @@ STEPS = (
     "enrich",
     "materialize",
     "merge",
+    "export",
     "validate",
     "report",
 )
@@ -34,12 +34,18 @@ class PreparedDataset:
         self.settings = settings
         self._results = results
         self._fingerprints: dict[str, str] = {}
-        self._converter_files = check_converters(settings.convert)
+        self._converter_files = user_code.check(settings.convert)
+        self._enrich_files = user_code.check(settings.enrich)
         self.mapping = read_mapping(settings.mapping, settings.base_iri)
         check_shapes(settings.shapes)
-        model = settings.entities and settings.entities.model
-        self._own_model = models.own_folder(model) if model else None
-        self.model_to_fetch = None if self._own_model else model
+        entities = settings.enrich.entities
+        self._own_models = {
+            m: models.own_folder(m) for m in (entities.models.values() if entities else ())
+        }
+        self.models_to_fetch = [
+            models.slug(m) for m, folder in self._own_models.items() if not folder
+        ]
+        self.exported_types = (entities and entities.types) or ("PERSON",)
 
     @cached_property
     def sources(self) -> list[Source]:
@@ -58,25 +64,26 @@ class PreparedDataset:
         own = self.settings
         match step:
             case "sources":
-                return "convert", (own.part_mb, self.sources), []
+                return "convert", (own.part_mb, own.convert.filter, self.sources), []
             case "convert":
                 return step, own.convert, self._converter_files
             case "shards":
                 return "split", own.shard_mb, []
             case "split":
                 return step, own.base_iri, []
-            case "enrich" if own.entities and self._own_model:
-                files = sorted(path for path in self._own_model.rglob("*") if path.is_file())
-                return step, replace(own.entities, model=""), files  # its content, not its place
             case "enrich":
-                return step, own.entities, []
+                folders = filter(None, self._own_models.values())
+                files = sorted(path for f in folders for path in f.rglob("*") if path.is_file())
+                return step, own.enrich, [*self._enrich_files, *files]
             case "materialize":
                 return step, own.base_iri, [own.mapping]
             case "merge":
                 return step, self.mapping.prefixes, []
+            case "export":
+                return step, None, []
             case "validate":
                 return step, [path.name for path in own.shapes], own.shapes
-        return "report", own.has_own_mapping, []
+        return "report", (own.has_own_mapping, own.exports), []
 
 
 def prepare(config: Mapping[str, Any], start: Path, results: Path) -> dict[str, PreparedDataset]:

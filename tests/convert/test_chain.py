@@ -196,7 +196,7 @@ def test_a_failing_plugin_rejects_the_file(run, plugin, body, reason):
     [
         ({"plugin": "cvs"}, "Did you mean 'csv'"),
         ({"plugin": "csv", "params": {"delimeter": ";"}}, "Did you mean 'delimiter'"),
-        ({"plugin": "p.py:Q"}, "has no class Q"),
+        ({"plugin": "p.py:Q"}, "has no Q"),
         ({"plugin": "bad.py:P"}, r"NameError.*bad.py, line 1"),
         ({"plugin": "gone.py:P"}, "gone.py was not found"),
         ({"plugin": "csv", "url": "("}, "not a regular expression"),

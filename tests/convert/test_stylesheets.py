@@ -7,9 +7,9 @@ import pytest
 from stages import convert_bytes
 from stylesheets import module, one_field
 
-from docmill.convert.check import check_converters
 from docmill.errors import DocmillError
 from docmill.settings import ConverterSettings, ConvertSettings
+from docmill.workflow import user_code
 
 RECORDS = "<r desk='x'><d><a>1</a></d><d><a>2</a></d></r>"
 
@@ -111,7 +111,7 @@ def test_includes_and_named_tables_are_read_and_tracked(run, project):
     )
     assert converted.fields == [[("v", "found1")]]
     settings = ConvertSettings((ConverterSettings(project.folder / "s.xsl"),))
-    assert {included, table} < set(check_converters(settings))
+    assert {included, table} < set(user_code.check(settings))
 
 
 def test_an_input_can_neither_read_a_file_nor_open_a_connection(run, project):

@@ -6,9 +6,9 @@ import spacy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from docmill.enrich import recognizer, spacy_weights
-from docmill.enrich.fast_engine import FastEngine
-from docmill.enrich.recognizer import StockEngine, choose_engine, load_pipeline, recognize
+from docmill.enrich.entities import recognizer, spacy_weights
+from docmill.enrich.entities.fast_engine import FastEngine
+from docmill.enrich.entities.recognizer import StockEngine, choose_engine, load_pipeline, recognize
 
 NOT_NER = ["tok2vec", "tagger", "parser", "senter", "attribute_ruler", "lemmatizer"]
 WORDS = (

@@ -4,12 +4,12 @@ import pytest
 from stages import BASE, document
 
 from docmill.document import Entity
-from docmill.enrich.language import english_passages
-from docmill.enrich.linking import link
-from docmill.enrich.mention import Mention
-from docmill.enrich.prose import passages
+from docmill.enrich.entities.language import english_passages
+from docmill.enrich.entities.linking import link
+from docmill.enrich.entities.mention import Mention
+from docmill.enrich.entities.prose import passages
+from docmill.enrich.entities.tidy import tidy
 from docmill.enrich.shard import add_entities
-from docmill.enrich.tidy import tidy
 from docmill.settings import EntitySettings
 
 GERMAN = (

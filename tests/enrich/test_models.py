@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from docmill.enrich import models
+from docmill.enrich.entities import models
 from docmill.errors import DocmillError
 
 
@@ -15,7 +15,7 @@ def test_an_installed_package_is_used(small_model, tmp_path, monkeypatch):
 
 def test_a_folder_must_hold_a_model(small_model, tmp_path):
     assert models.own_folder(str(small_model)) == small_model
-    with pytest.raises(DocmillError, match="not a spaCy model"):
+    with pytest.raises(DocmillError, match="not a model"):
         models.own_folder(str(tmp_path))
     with pytest.raises(DocmillError, match="not a folder"):
         models.own_folder("models/gone")

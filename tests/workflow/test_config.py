@@ -11,7 +11,7 @@ from docmill.workflow.config import load_datasets, schema
 
 def test_input_alone_is_a_dataset_with_every_default():
     [dataset] = load_datasets({"input": "data"}).values()
-    assert (dataset.name, dataset.inputs, dataset.entities.model) == (
+    assert (dataset.name, dataset.inputs, dataset.enrich.entities.models["en"]) == (
         "default",
         ("data",),
         "en_core_web_md",

@@ -156,10 +156,11 @@ class _Members:
 
     def unpack(self, url: str, name: str, size: int, content: IO[bytes]) -> Iterator[Resource]:
         """The member as a resource, which can be read until the next is asked for."""
+        group_id = self._archive.group_id + url.removeprefix(self._archive.url)
         with _rereadable(content, size) as opener:
-            yield replace(self._archive, url=url, group_id=url, size=size, open=opener).named(
-                PurePosixPath(name).name
-            )
+            yield replace(
+                self._archive, url=url, group_id=group_id, charset="", size=size, open=opener
+            ).named(PurePosixPath(name).name)
 
     def require_some(self) -> None:
         if not self._seen:

@@ -10,12 +10,12 @@ from typing import Any, TextIO
 
 from docmill.convert import limits
 from docmill.convert.converter import Converter, Output, Rejected
-from docmill.convert.formats.json_fields import json_fields
 from docmill.convert.formats.json_stream import ITEM, Path, walk
 from docmill.convert.formats.prose_file import visible_text
 from docmill.convert.resource import Resource
 from docmill.document import Document
 from docmill.errors import UnusableInput
+from docmill.json_fields import json_fields
 
 _SPANS_LINES = re.compile(r"\s*(\[\s*\{|[\[{]\s*\n)")
 _VALUES_SURVEYED = 100_000

@@ -5,8 +5,8 @@ from typing import Any, TextIO
 
 import ijson
 
-from docmill.convert import limits
 from docmill.errors import UnusableInput
+from docmill.json_fields import check_depth
 
 ITEM = None  # in a path, stands for any item of an array
 Path = tuple[str | None, ...]
@@ -39,11 +39,6 @@ def walk(text: TextIO, build_at: Path | None = None) -> Iterator[tuple[Path, str
         cause, *context = (line.strip() for line in lines.splitlines())
         near = f", near: {context[0]}" if context and context[0] else ""
         raise UnusableInput(f"it is not valid JSON: {cause.rstrip('.')}{near}") from error
-
-
-def check_depth(depth: int) -> None:
-    if depth > limits.JSON_DEPTH:
-        raise UnusableInput(f"it is nested more than {limits.JSON_DEPTH} deep")
 
 
 def _build(kind: str, value: Any, events: Events, depth: int) -> Any:

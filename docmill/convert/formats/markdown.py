@@ -8,10 +8,10 @@ import yaml
 from markdown_it import MarkdownIt
 
 from docmill.convert.converter import Converter
-from docmill.convert.formats.json_fields import json_fields
 from docmill.convert.formats.prose_file import prose_document, visible_text
 from docmill.convert.resource import Resource
 from docmill.document import Document
+from docmill.json_fields import json_fields
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)", re.S)
 _HEADING = re.compile(r"<h[1-6][ >].*?</h[1-6]>", re.S)

@@ -1,12 +1,14 @@
 """The built-in XML converter: decides what one document is, and streams them."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import islice, repeat
+from typing import Any
 
 from lxml import etree
 
 from docmill.convert import limits
+from docmill.convert.content_types import XML
 from docmill.convert.converter import Converter, Filtered, Output
 from docmill.convert.resource import Resource
 from docmill.convert.xml import axml_input, presets
@@ -14,8 +16,11 @@ from docmill.convert.xml.entities import Entities
 from docmill.convert.xml.fields import holds_prose, record_fields
 from docmill.convert.xml.reading import XmlReader
 from docmill.document import Document, Field
+from docmill.document_xml import DECLARATION
 from docmill.errors import UnusableInput
+from docmill.original import NAME_FINDER, Original
 
+Selection = Callable[[XmlReader], Iterable[etree._Element | str]]
 _CHILDREN_SAMPLED = 200
 _OPENING_TAGS = 3
 _ROOT_AS_DOCUMENT = "root-element-as-document"
@@ -28,7 +33,9 @@ class XmlConverter(Converter):
         super().configure(params)
         self._root_as_document = self.flag(_ROOT_AS_DOCUMENT)
         self._records = params.get("records", self.dataset.records)
-        self._reader = XmlReader(Entities(self.dataset.dtds, self.dataset.catalogs))
+        entities = Entities(self.dataset.dtds, self.dataset.catalogs)
+        self._reader = XmlReader(entities)
+        self._faithful_reader = XmlReader(entities, keeps_comments=True)
 
     def convert(self, resource: Resource) -> Iterable[Output]:
         if self._root_as_document is not None:
@@ -41,32 +48,81 @@ class XmlConverter(Converter):
             return axml_input.read(resource, self._reader)
         if self._records:
             resource.rules.append(f"records: {self._records}")
-            return _as_rows(resource, named_records(self._reader, resource, self._records))
+            name = self._records
+            return self._as_rows(resource, lambda reader: named_records(reader, resource, name))
         if preset := presets.recognize(opening):
             return self._with_preset(resource, preset, opening[0])
-        children = islice(self._reader.root_children(resource), _CHILDREN_SAMPLED)
+        children = islice(_children_of(self._reader, resource), _CHILDREN_SAMPLED)
         return self._children(resource) if _are_records(children) else self._root(resource)
 
     def _root(self, resource: Resource) -> Iterator[Document]:
         resource.rules.append("root element")
-        yield Document(record_fields(self._reader.parse(resource, limits.WHOLE_FILE_BYTES)))
+        [(root, kept)] = self._read(
+            lambda reader: [reader.parse(resource, limits.WHOLE_FILE_BYTES)]
+        )
+        yield _document(record_fields(root), resource.url, resource.group_id, kept)
 
     def _children(self, resource: Resource) -> Iterator[Document]:
         resource.rules.append("children of the root")
-        return _as_rows(resource, self._reader.root_children(resource))
+        return self._as_rows(resource, lambda reader: _children_of(reader, resource))
+
+    def _as_rows(self, resource: Resource, select: Selection) -> Iterator[Document]:
+        for number, (record, kept) in enumerate(self._read(select), 1):
+            fields = [Field("body", record)] if isinstance(record, str) else record_fields(record)
+            yield _document(fields, *resource.row(number), kept)
 
     def _with_preset(
         self, resource: Resource, preset: presets.Preset, root: etree._Element
     ) -> Iterator[Output]:
         resource.rules.append(f"preset: {preset.name}")
         is_alone = etree.QName(root).localname in preset.records
+        records = self._read(lambda reader: reader.named_records(resource, *preset.records))
         number = 0
-        for number, record in enumerate(self._reader.named_records(resource, *preset.records), 1):
+        for number, (record, kept) in enumerate(records, 1):
             url, group_id = (resource.url, resource.group_id) if is_alone else resource.row(number)
             fields = preset.fields(record)
-            yield Document(fields, url, group_id) if fields else Filtered(url)
+            yield _document(fields, url, group_id, kept) if fields else Filtered(url)
         if not number:
             raise UnusableInput(f"it is {preset.name} with no <{preset.records[0]}>")
+
+    def _read(self, select: Selection) -> Iterator[tuple[Any, Any]]:
+        """Each record and, if later stages want it, the same record with its comments."""
+        kept = select(self._faithful_reader) if self.dataset.keeps_xml_records else repeat(None)
+        for record, twin in zip(select(self._reader), kept, strict=False):
+            if not isinstance(record, str):  # names that were exported earlier are not its text
+                etree.strip_elements(record, NAME_FINDER, with_tail=False)
+            yield record, twin
+
+
+def _children_of(reader: XmlReader, resource: Resource) -> Iterator[etree._Element | str]:
+    """The same sequence from both readers: no comments, and no second piece of a text."""
+    is_text = False
+    for child in reader.root_children(resource):
+        if isinstance(child, str):
+            if not is_text:
+                yield child
+            is_text = True
+        elif isinstance(child.tag, str) and child.tag != NAME_FINDER:
+            is_text = False
+            yield child
+
+
+def _document(fields: list[Field], url: str, group_id: str, record: Any) -> Document:
+    original = None if record is None or isinstance(record, str) else as_original(record, url)
+    return Document(fields, url, group_id, original=original)
+
+
+def as_original(record: etree._Element, url: str) -> Original:
+    """A root keeps the comments and processing instructions around it."""
+    nodes = [record]
+    if record.getparent() is None:
+        nodes = [
+            *reversed(list(record.itersiblings(preceding=True))),
+            record,
+            *record.itersiblings(),
+        ]
+    written = (etree.tostring(node, encoding="utf-8", with_tail=False) for node in nodes)
+    return Original(url, XML, DECLARATION + b"".join(written))
 
 
 def named_records(reader: XmlReader, resource: Resource, name: str) -> Iterator[etree._Element]:
@@ -75,12 +131,6 @@ def named_records(reader: XmlReader, resource: Resource, name: str) -> Iterator[
         yield record
     if record is None:
         raise UnusableInput(f"it has no <{name}> element, which the setting 'records' asks for")
-
-
-def _as_rows(resource: Resource, records: Iterable[etree._Element | str]) -> Iterator[Document]:
-    for number, record in enumerate(records, 1):
-        fields = [Field("body", record)] if isinstance(record, str) else record_fields(record)
-        yield Document(fields, *resource.row(number))
 
 
 def _are_records(children: Iterable[etree._Element | str]) -> bool:

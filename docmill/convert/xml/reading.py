@@ -11,7 +11,7 @@ from lxml import etree
 from docmill.convert import limits
 from docmill.convert.resource import Resource
 from docmill.convert.xml.entities import Entities
-from docmill.errors import UnusableInput
+from docmill.errors import TOO_DEEP, UnusableInput
 
 _BLOCK = 1 << 16
 _WIDE = {
@@ -72,12 +72,14 @@ class XmlReader:
             blocks = iter(lambda: stream.read(_BLOCK), b"")
             head, encoding = next(blocks, b""), None
             is_whole = len(head) < _BLOCK
-            if wide := _WIDE.get(head[:2]):  # editors change the encoding but not the declaration
+            # Editors change the encoding but not the declaration, and a server may state it.
+            is_undeclared = resource.charset and b"encoding" not in head.partition(b">")[0]
+            if wide := _WIDE.get(head[:2]) or (is_undeclared and resource.encoding):
                 blocks = (
                     text.encode()
                     for text in codecs.iterdecode(chain([head], blocks), wide, "replace")
                 )
-                head, encoding = next(blocks, b""), "utf-8"
+                head, encoding = next(blocks, b"").removeprefix(codecs.BOM_UTF8), "utf-8"
             elif head.startswith(codecs.BOM_UTF8):
                 head, encoding = head.removeprefix(codecs.BOM_UTF8), "utf-8"
             needs_dtd = not is_whole or bool(_NAMED_ENTITY.search(head))
@@ -162,7 +164,7 @@ def _explain(error: etree.XMLSyntaxError, resolver: _DeclarationsOnly) -> str:
     if "Text node too long" in message:
         return "one text in it is longer than the limit of 1,000 MB"
     if "Excessive depth" in message:
-        return limits.TOO_DEEP
+        return TOO_DEEP
     if "Invalid bytes" in message:
         message += "; its XML declaration must name the encoding that it was saved in"
     return f"it is not well-formed XML: {message}"

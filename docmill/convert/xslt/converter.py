@@ -10,13 +10,14 @@ from docmill.convert import limits
 from docmill.convert.content_types import AXML, HTML, XML, canonical
 from docmill.convert.converter import Converter, Filtered, Output, Rejected
 from docmill.convert.resource import Resource
-from docmill.convert.xml.converter import named_records
+from docmill.convert.xml.converter import as_original, named_records
 from docmill.convert.xml.entities import Entities
 from docmill.convert.xml.reading import XmlReader
 from docmill.convert.xslt.engine import Engine, Input, StylesheetFailed
 from docmill.convert.xslt.files import XSL, StylesheetFiles
 from docmill.document import Document
 from docmill.errors import DocmillError, UnusableInput, suggestion
+from docmill.original import Original
 from docmill.settings import ConverterSettings, ConvertSettings
 
 
@@ -45,7 +46,9 @@ class StylesheetConverter(Converter):
             root = xhtml.parse(resource.page)
         else:
             root = self._reader.parse(resource, limits.STYLESHEET_INPUT_BYTES)
-        outputs = self._apply(Input(root, resource.url, resource.group_id, resource))
+        is_xml_file = resource.is_original and resource.content_type == XML
+        source = Input(root, resource.url, resource.group_id, resource)
+        outputs = self._apply(source, root if is_xml_file else None)
         if outputs is None and not resource.document:
             raise UnusableInput(
                 f"the stylesheet {self._name} gave no document for its root, <{root.tag!s}>; "
@@ -60,14 +63,15 @@ class StylesheetConverter(Converter):
             key = self.dataset.key and _key_in(record, self.dataset.key)
             url, group_id = resource.keyed(key) if key else resource.row(number)
             try:
-                yield from self._apply(
-                    Input(ancestors.around(record), url, group_id, resource)
-                ) or [Filtered(url)]
+                source = Input(ancestors.around(record), url, group_id, resource)
+                yield from self._apply(source, record) or [Filtered(url)]
             except UnusableInput as error:
                 yield Rejected(url, str(error))
 
-    def _apply(self, source: Input) -> list[Output] | None:
+    def _apply(self, source: Input, record: etree._Element | None) -> list[Output] | None:
         """None if the stylesheet wrote no element at all."""
+        is_kept = self.dataset.keeps_xml_records
+        original = as_original(record, source.url) if is_kept and record is not None else None
         try:
             if self._type_out != AXML:
                 text = self._engine.serialized(source)
@@ -78,12 +82,14 @@ class StylesheetConverter(Converter):
         except StylesheetFailed as error:
             raise UnusableInput(f"the stylesheet {self._name} failed on it: {error}") from error
         return (
-            [document for top in tops for document in self._documents(top, source)]
+            [document for top in tops for document in self._documents(top, source, original)]
             if tops
             else None
         )
 
-    def _documents(self, top: etree._Element, source: Input) -> Iterator[Document]:
+    def _documents(
+        self, top: etree._Element, source: Input, original: Original | None
+    ) -> Iterator[Document]:
         for element in top.iterchildren("*") if top.tag == "documentList" else [top]:
             if element.tag != "document":
                 raise UnusableInput(
@@ -93,6 +99,7 @@ class StylesheetConverter(Converter):
             document = document_xml.from_element(element)
             document.url = document.url or source.url
             document.group_id = document.group_id or source.group_id
+            document.original = original
             yield document
 
 

@@ -1,10 +1,12 @@
-"""Find a spaCy model: a folder, an installed package, or a name fetched into the user's cache."""
+"""Find a model: a folder, an installed package, or a name fetched into the user's cache."""
 
 import asyncio
 import importlib.util
 import os
 import re
 import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -13,6 +15,9 @@ from docmill.errors import DocmillError
 
 VERSION = "3.8.0"
 _OFFICIAL_NAME = re.compile(r"[a-z]{2,3}_[a-z]+_[a-z]+_[a-z]+")
+_HUB_NAME = re.compile(r"hf:(?!.*--)[\w.-]+/[\w.-]+", re.ASCII)
+_HUB_FILES = ["config.json", "model.safetensors", "tokenizer_config.json", "vocab.txt"]
+_WITHOUT_DOWNLOAD = "To work without a download, set entities.model to a folder that holds it."
 # Other models are checked against the hash that the channel's index gives.
 _PINNED_SHA256 = {
     "de_core_news_sm": "5b21a34874c4b6c77b34f3df43e5c95c6215551d92961ddaaf208f4887ab9dfc",
@@ -29,25 +34,32 @@ def own_folder(model: str) -> Path | None:
         return _data_folder(Path(model))
     if model.isidentifier() and (spec := importlib.util.find_spec(model)) and spec.origin:
         return _data_folder(Path(spec.origin).parent)
-    if not _OFFICIAL_NAME.fullmatch(model):
+    if _HUB_NAME.fullmatch(model):
+        with needing_the_extra():
+            importlib.import_module("safetensors")
+    elif not _OFFICIAL_NAME.fullmatch(model):
         raise DocmillError(
             f"The model '{model}' is not a folder, an installed package, "
-            "or the name of a spaCy model such as en_core_web_md."
+            "or a name such as en_core_web_md or hf:dslim/bert-base-NER."
         )
     return None
 
 
 def _data_folder(folder: Path) -> Path:
     """A packaged model keeps its data one level down."""
-    for config in [folder / "config.cfg", *sorted(folder.glob("*/config.cfg"))]:
+    for config in [
+        folder / "config.cfg",
+        folder / "config.json",
+        *sorted(folder.glob("*/config.cfg")),
+    ]:
         if config.is_file():
             return config.parent
-    raise DocmillError(f"{folder} is not a spaCy model: it has no config.cfg.")
+    raise DocmillError(f"{folder} is not a model: it has no config.cfg or config.json.")
 
 
 def cached_folder(name: str) -> Path:
     cache = Path(os.environ.get("DOCMILL_CACHE") or user_cache_path("docmill")).absolute()
-    return cache / "models" / f"{name}-{VERSION}"
+    return cache / "models" / (slug(name) if _HUB_NAME.fullmatch(name) else f"{name}-{VERSION}")
 
 
 def fetch(name: str) -> Path:
@@ -56,19 +68,60 @@ def fetch(name: str) -> Path:
     if not folder.exists():
         folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-            asyncio.run(_download(name, Path(scratch)))
+            if _HUB_NAME.fullmatch(name):
+                _download_from_hub(name.removeprefix("hf:"), fetched := Path(scratch, "model"))
+            else:
+                asyncio.run(_download(name, Path(scratch)))
+                fetched = Path(scratch, "site-packages", name)
             try:
-                _data_folder(Path(scratch, "site-packages", name)).rename(folder)
+                _data_folder(fetched).rename(folder)
             except OSError:
                 if not folder.exists():
                     raise
     return folder
 
 
-def fetch_and_link(name: str, link: Path) -> None:
+def fetch_missing(names: Iterable[str]) -> None:
+    for name in names:
+        if not own_folder(name):
+            fetch(name)
+
+
+def folder_of(model: str) -> Path:
+    return own_folder(model) or cached_folder(model)
+
+
+def slug(name: str) -> str:
+    """A name as a file name."""
+    return re.sub("[:/]", "--", name)
+
+
+def fetch_and_link(model_slug: str, link: Path) -> None:
     """The link breaks when the cache is emptied, which makes Snakemake fetch again."""
+    folder = fetch(model_slug.replace("--", ":", 1).replace("--", "/"))
     link.unlink(missing_ok=True)
-    link.symlink_to(fetch(name) / "config.cfg")
+    link.symlink_to(next(folder.glob("config.*")))
+
+
+@contextmanager
+def needing_the_extra() -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise DocmillError(
+            "A Hugging Face model needs an extra: pip install '.[bert]' in docmill's folder."
+        ) from error
+
+
+def _download_from_hub(repository: str, destination: Path) -> None:
+    with needing_the_extra():
+        from huggingface_hub import snapshot_download
+    try:
+        snapshot_download(repository, local_dir=destination, allow_patterns=_HUB_FILES)
+    except Exception as error:  # from the hub's client, its HTTP library or the disk
+        raise DocmillError(
+            f"The model {repository} could not be fetched: {error}\n{_WITHOUT_DOWNLOAD}"
+        ) from error
 
 
 async def _download(name: str, destination: Path) -> None:
@@ -76,7 +129,6 @@ async def _download(name: str, destination: Path) -> None:
     from rattler.package_streaming import download_and_extract
 
     package, pinned = f"spacy-model-{name}", _PINNED_SHA256.get(name)
-    advice = "To work without a download, set entities.model to a folder or an installed package."
     try:
         [records] = await Gateway().query(
             ["conda-forge"], ["noarch"], [f"{package} =={VERSION}"], recursive=False
@@ -86,7 +138,11 @@ async def _download(name: str, destination: Path) -> None:
             build = min(builds, key=lambda record: record.build_number)
             await download_and_extract(Client(), build.url, destination, build.sha256)
     except Exception as error:  # rattler's errors share no narrower base
-        raise DocmillError(f"The model {name} could not be fetched: {error}\n{advice}") from error
+        raise DocmillError(
+            f"The model {name} could not be fetched: {error}\n{_WITHOUT_DOWNLOAD}"
+        ) from error
     if not builds:
         expected = " with the expected hash" if pinned else ""
-        raise DocmillError(f"conda-forge has no model {name} {VERSION}{expected}. {advice}")
+        raise DocmillError(
+            f"conda-forge has no model {name} {VERSION}{expected}. {_WITHOUT_DOWNLOAD}"
+        )

@@ -1,10 +1,10 @@
-"""Keep or drop documents and fields, after all converters."""
+"""Keep or drop documents and fields."""
 
 import re
 from collections.abc import Mapping, Sequence
 from fnmatch import translate
+from itertools import chain
 
-from docmill.convert.converter import Filtered
 from docmill.document import Document
 from docmill.settings import DocumentFilterSettings
 
@@ -18,15 +18,15 @@ class DocumentFilter:
         )
         self._is_empty = settings == DocumentFilterSettings()
 
-    def apply(self, document: Document) -> Document | Filtered:
+    def keeps(self, document: Document) -> bool:
         if self._is_empty:
-            return document
-        if not all(_holds(document, *test) for test in self._keep_if) or any(
-            _holds(document, *test) for test in self._drop_if
-        ):
-            return Filtered(document.url)
-        document.fields = [field for field in document.fields if self._keeps(field[0])]
-        return document
+            return True
+        is_wanted = all(_holds(document, *test) for test in self._keep_if)
+        return is_wanted and not any(_holds(document, *test) for test in self._drop_if)
+
+    def drop_fields(self, document: Document) -> None:
+        if not self._is_empty:
+            document.fields = [field for field in document.fields if self._keeps(field[0])]
 
     def _keeps(self, name: str) -> bool:
         is_wanted = self._keep_fields is None or bool(self._keep_fields.match(name))
@@ -42,4 +42,6 @@ def _any_of(wildcards: Sequence[str]) -> re.Pattern[str] | None:
 
 
 def _holds(document: Document, wanted: str, pattern: re.Pattern[str]) -> bool:
-    return any(name.lower() == wanted and pattern.search(value) for name, value in document.fields)
+    members = ((name, value) for name, own in document.tuples for _, value in own)
+    fields = chain(document.fields, members)
+    return any(name.lower() == wanted and pattern.search(value) for name, value in fields)

@@ -3,8 +3,10 @@
 from decimal import Decimal
 from typing import Any
 
-from docmill.convert.formats.json_stream import check_depth
 from docmill.document import Field
+from docmill.errors import UnusableInput
+
+_DEEPEST = 200
 
 
 def json_fields(record: Any) -> list[Field]:
@@ -12,6 +14,11 @@ def json_fields(record: Any) -> list[Field]:
     fields: list[Field] = []
     _flatten("", record, fields, 0)
     return fields
+
+
+def check_depth(depth: int) -> None:
+    if depth > _DEEPEST:
+        raise UnusableInput(f"it is nested more than {_DEEPEST} deep")
 
 
 def _flatten(name: str, value: Any, fields: list[Field], depth: int) -> None:

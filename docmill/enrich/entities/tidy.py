@@ -4,7 +4,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from docmill.enrich.mention import Mention
+from docmill.enrich.entities.mention import Mention
+from docmill.enrich.entities.name_matcher import NameMatcher
 
 # Dates and amounts are left alone: "the" belongs to "the next day".
 NAME_TYPES = frozenset(
@@ -23,14 +24,11 @@ def tidy(texts: Sequence[str], found: Sequence[list[Mention]]) -> list[list[Ment
     """`texts` are one document's, and `found` holds the mentions in each."""
     trimmed = [_trim_all(text, mentions) for text, mentions in zip(texts, found, strict=True)]
     types = _agreed_types(texts, trimmed)
-    by_first_word = defaultdict(list)
-    for name in sorted(types, key=len, reverse=True):
-        if (
-            types[name] in _SPREADING_TYPES
-            and _is_distinctive(name)
-            and (word := _WORD.match(name))
-        ):
-            by_first_word[word[0]].append(name)
+    spreading = NameMatcher(
+        name
+        for name, label in types.items()
+        if label in _SPREADING_TYPES and len(name) > 2 and name[0].isupper()
+    )
 
     tidied = []
     for text, mentions in zip(texts, trimmed, strict=True):
@@ -38,7 +36,7 @@ def tidy(texts: Sequence[str], found: Sequence[list[Mention]]) -> list[list[Ment
             Mention(start, end, types[text[start:end]] if label in NAME_TYPES else label)
             for start, end, label in mentions
         ]
-        tidied.append(sorted([*retyped, *_missed_repeats(text, mentions, by_first_word, types)]))
+        tidied.append(sorted([*retyped, *_missed_repeats(text, mentions, spreading, types)]))
     return tidied
 
 
@@ -90,23 +88,13 @@ def _agreed_types(texts: Sequence[str], found: Sequence[list[Mention]]) -> dict[
     return types
 
 
-def _is_distinctive(name: str) -> bool:
-    return len(name) > 2 and name[0].isupper()
-
-
 def _missed_repeats(
-    text: str, mentions: list[Mention], by_first_word: dict[str, list[str]], types: dict[str, str]
+    text: str, mentions: list[Mention], names: NameMatcher, types: dict[str, str]
 ) -> Iterator[Mention]:
     """Known names that stand in the gaps between the model's mentions."""
     gap_starts = [0, *(mention.end for mention in mentions)]
     gap_ends = [*(mention.start for mention in mentions), len(text)]
-    for free, gap_end in zip(gap_starts, gap_ends, strict=True):
-        for word in _WORD.finditer(text, free, gap_end):
-            if word[0] not in by_first_word or (start := word.start()) < free:
-                continue
-            for name in by_first_word[word[0]]:
-                end = start + len(name)
-                if text.startswith(name, start, gap_end) and not text[end : end + 1].isalnum():
-                    yield Mention(start, end, types[name])
-                    free = end
-                    break
+    for gap in zip(gap_starts, gap_ends, strict=True):
+        for start, end, name in names.find(text, *gap):
+            if text[start:end] == name:  # and so not across a line end
+                yield Mention(start, end, types[name])

@@ -44,7 +44,8 @@ class Graph:
             for name in (INPUT, output)
         )
         graph = helper.make_graph(self._nodes, "entities", inputs, outputs, self._constants)
-        model = helper.make_model(graph, ir_version=9, opset_imports=[helper.make_opsetid("", 17)])
+        opsets = [helper.make_opsetid("", 20), helper.make_opsetid("com.microsoft", 1)]
+        model = helper.make_model(graph, ir_version=9, opset_imports=opsets)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1  # a job has one core
         session = onnxruntime.InferenceSession(
@@ -54,7 +55,8 @@ class Graph:
 
     def _constant(self, value: ArrayLike) -> str:
         array = np.asarray(value)
-        array = array.astype(np.float32 if array.dtype.kind == "f" else np.int64)
+        if array.dtype != np.int8:
+            array = array.astype(np.float32 if array.dtype.kind == "f" else np.int64)
         name = f"constant{len(self._constants)}"
         self._constants.append(numpy_helper.from_array(array, name))
         return name

@@ -9,8 +9,9 @@ from typing import Any, Protocol
 import spacy
 from spacy.language import Language
 
-from docmill.enrich import spacy_weights
-from docmill.enrich.mention import Mention
+from docmill.enrich.entities import spacy_weights
+from docmill.enrich.entities.mention import Mention
+from docmill.enrich.entities.models import needing_the_extra
 from docmill.errors import DocmillError
 
 log = logging.getLogger(__name__)
@@ -70,9 +71,22 @@ def _not_needed(components: dict[str, dict[str, Any]]) -> list[str]:
     return [*(name for name in components if name not in needed), "strings"]
 
 
+def load_engine(model: Path, wanted: str = "fast") -> Engine:
+    if (model / "config.cfg").exists():
+        return choose_engine(load_pipeline(model), wanted)
+    with needing_the_extra():
+        from docmill.enrich.entities.bert_engine import BertEngine
+    try:
+        return BertEngine(model)
+    except (OSError, KeyError) as error:
+        raise DocmillError(
+            f"The model at {model} needs config.json, vocab.txt and model.safetensors: {error}"
+        ) from error
+
+
 def choose_engine(nlp: Language, wanted: str = "fast") -> Engine:
     if wanted == "fast" and spacy_weights.is_supported(nlp):
-        from docmill.enrich.fast_engine import FastEngine  # brings in ONNX
+        from docmill.enrich.entities.fast_engine import FastEngine  # brings in ONNX
 
         try:
             if (engine := FastEngine(nlp)).agrees_with_spacy():

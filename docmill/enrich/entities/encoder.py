@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from docmill.enrich.onnx_graph import INPUT, Graph, Matrix
-from docmill.enrich.spacy_weights import Array, NerWeights
+from docmill.enrich.entities.onnx_graph import INPUT, Graph, Matrix
+from docmill.enrich.entities.spacy_weights import Array, NerWeights
 
 _TILE = 256  # rows encoded at a time; more would not stay in the CPU's cache
 _PADDING = 0  # the row of the type table that holds zeros

@@ -6,11 +6,11 @@ import numpy as np
 from spacy.attrs import IDX, IS_SPACE, LENGTH, NORM, ORTH, SENT_START
 from spacy.language import Language
 
-from docmill.enrich import spacy_weights
-from docmill.enrich.decoder import Decoder
-from docmill.enrich.encoder import Encoder
-from docmill.enrich.mention import Mention
-from docmill.enrich.spacy_weights import Array
+from docmill.enrich.entities import spacy_weights
+from docmill.enrich.entities.decoder import Decoder
+from docmill.enrich.entities.encoder import Encoder
+from docmill.enrich.entities.mention import Mention
+from docmill.enrich.entities.spacy_weights import Array
 
 _COLUMNS = [ORTH, NORM, IS_SPACE, SENT_START, IDX, LENGTH]
 _PROBE = (

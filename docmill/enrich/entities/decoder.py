@@ -9,8 +9,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from docmill.enrich.onnx_graph import INPUT, Graph, Matrix
-from docmill.enrich.spacy_weights import Array, NerWeights
+from docmill.enrich.entities.onnx_graph import INPUT, Graph, Matrix
+from docmill.enrich.entities.spacy_weights import Array, NerWeights
 
 _BLOCK = 1024  # tokens scored at a time
 

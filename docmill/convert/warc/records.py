@@ -1,0 +1,104 @@
+"""Read a web archive's records with warcio."""
+
+import io
+import zlib
+from collections.abc import Iterator
+from typing import IO, Any
+
+from warcio.exceptions import ArchiveLoadFailed
+from warcio.recordloader import ArcWarcRecordLoader
+
+from docmill.convert import limits
+from docmill.convert.content_types import canonical
+from docmill.convert.converter import Rejected
+from docmill.convert.warc import framing
+from docmill.convert.warc.capture import (
+    CONVERSION,
+    RESPONSE,
+    REVISIT,
+    Capture,
+    Place,
+    bare_digest,
+    timestamp_of,
+)
+from docmill.convert.warc.framing import Damage, Damaged, Frame
+from docmill.errors import UnusableInput
+
+NO_CAPTURES = "it holds no response, resource, revisit or conversion record"
+_HEADERS_BYTES = 1 << 17
+_KINDS = {"response": RESPONSE, "resource": RESPONSE, "revisit": REVISIT, "conversion": CONVERSION}
+_LOADER = ArcWarcRecordLoader(verify_http=False, arc2warc=False)
+
+
+def scan(stream: IO[bytes], archive: str, path: str) -> Iterator[Capture | Rejected]:
+    """Each capture in an archive, from its headers alone."""
+    for frame in framing.frames(stream, _HEADERS_BYTES):
+        try:
+            if isinstance(frame, Damage):
+                raise Damaged(frame.cause)
+            version = f"{zlib.crc32(frame.data):x}"
+            if capture := describe(
+                parse(frame), Place(archive, path, frame.offset, frame.length, version)
+            ):
+                yield capture
+        except Damaged as error:
+            yield Rejected(f"{archive}?offset={frame.offset}", damage_at(frame.offset, error))
+
+
+def damage_at(offset: int, error: Damaged) -> str:
+    return f"the record at offset {offset} is damaged: {error}"
+
+
+def parse(frame: Frame) -> Any:
+    try:
+        return _LOADER.parse_record_stream(io.BytesIO(frame.data))
+    except (ArchiveLoadFailed, EOFError, AttributeError) as error:  # the last if it has no URL
+        raise Damaged(f"its headers cannot be read ({error})") from error
+
+
+def describe(record: Any, place: Place) -> Capture | None:
+    """None for a request, metadata or the archive's own header."""
+    header = record.rec_headers.get_header
+    url = header("WARC-Target-URI") or header("uri")
+    if record.rec_type not in _KINDS or not url:
+        return None
+    kind, status, mime = _KINDS[record.rec_type], 200, record.content_type
+    if (http := record.http_headers) is not None:
+        code = http.get_statuscode()
+        status, mime = int(code) if code.isdecimal() else 0, http.get_header("Content-Type")
+    elif kind == REVISIT or record.rec_type == "response":
+        status = 200 if url.startswith("ftp:") else 0
+    original = header("WARC-Refers-To-Target-URI")
+    return Capture(
+        url=url.replace(" ", "%20"),
+        timestamp=timestamp_of(header("WARC-Date") or header("archive-date")),
+        kind=kind,
+        status=status,
+        mime=canonical(mime or ""),
+        digest=bare_digest(header("WARC-Payload-Digest")),
+        place=place,
+        record_id=header("WARC-Record-ID") or "",
+        refers_to=f"{timestamp_of(header('WARC-Refers-To-Date'))}/{original}"
+        if original
+        else header("WARC-Refers-To") or "",
+    )
+
+
+def payload_of(record: Any) -> bytes:
+    """The body without chunks or compression."""
+    if (http := record.http_headers) is not None:
+        if (encoding := (http.get_header("Content-Encoding") or "").lower()) in (
+            "zstd",
+            "compress",
+        ):
+            raise UnusableInput(f"its body is compressed with {encoding}, which is not supported")
+        if "chunked" in (http.get_header("Transfer-Encoding") or "").lower():
+            http.replace_header(
+                "Transfer-Encoding", "chunked"
+            )  # the one spelling that warcio knows
+    stream, payload = record.content_stream(), bytearray()
+    while block := stream.read(1 << 20):
+        payload += block
+        if len(payload) > limits.WHOLE_FILE_BYTES:
+            raise limits.too_large(limits.WHOLE_FILE_BYTES)
+    return bytes(payload)

@@ -1,0 +1,1 @@
+"""Find named entities, and give them IRIs."""

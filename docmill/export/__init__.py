@@ -1,0 +1,1 @@
+"""Optional exports of the enriched documents."""

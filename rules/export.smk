@@ -1,0 +1,35 @@
+# Reads enriched/. Writes what the setting `export` asks for.
+
+
+rule export_records:
+    """Merge the shards' records into one JSON Lines file."""
+    input:
+        plan="<results>/{dataset}/.work/shard-plan",
+        shards=shards(rules.enrich_shard.output.records),
+    output:
+        records="<results>/{dataset}/enriched.jsonl",
+    log:
+        "<results>/{dataset}/logs/export_records.log",
+    conda:
+        "../envs/documents.yaml"
+    script:
+        "../scripts/export_records.py"
+
+
+rule export_name_finder:
+    """Write each XML record with its names appended."""
+    input:
+        plan="<results>/{dataset}/.work/shard-plan",
+        enriched=shards(rules.enrich_shard.output.enriched),
+        originals=shards(rules.split_shard.output.originals),
+        stamp=stamp("export"),
+    output:
+        folder=directory("<results>/{dataset}/name-finder"),
+    log:
+        "<results>/{dataset}/logs/export_name_finder.log",
+    conda:
+        "../envs/documents.yaml"
+    params:
+        types=of_dataset("exported_types"),
+    script:
+        "../scripts/export_name_finder.py"

@@ -1,0 +1,14 @@
+"""Write name-finder/."""
+
+from pathlib import Path
+
+from docmill import logs
+from docmill.export.name_finder import export_name_finder
+
+with logs.to_file(snakemake.log[0]):
+    export_name_finder(
+        enriched=list(map(Path, snakemake.input.enriched)),
+        originals=list(map(Path, snakemake.input.originals)),
+        types=snakemake.params.types,
+        folder=Path(snakemake.output.folder),
+    )

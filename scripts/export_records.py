@@ -1,0 +1,12 @@
+"""Write enriched.jsonl."""
+
+from pathlib import Path
+
+from docmill import logs
+from docmill.merge.nquads import merge_lines
+
+with logs.to_file(snakemake.log[0]):
+    merge_lines(
+        shards=list(map(Path, snakemake.input.shards)),
+        destination=Path(snakemake.output.records),
+    )
