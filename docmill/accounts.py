@@ -42,6 +42,7 @@ class PartAccount(Account):
     filtered: int = 0
     records: int = 0  # documents before they are joined
     keyed: int = 0  # records that have the dataset's key
+    converters_used: list[int] = field(default_factory=list)  # places in `converters`
     record_rules: dict[str, int] = field(default_factory=dict)
     rejected: list[Rejection] = field(default_factory=list)
 
@@ -50,6 +51,7 @@ class PartAccount(Account):
         self.records += other.records
         self.keyed += other.keyed
         self.rejected += other.rejected
+        self.converters_used += other.converters_used
         for rule, count in other.record_rules.items():
             self.record_rules[rule] = self.record_rules.get(rule, 0) + count
 

@@ -1,9 +1,20 @@
 """The two ways in which docmill refuses something, and how it words a near miss."""
 
+import errno
 from collections.abc import Iterable
 from difflib import get_close_matches
 
 TOO_DEEP = "it is nested more than 2,048 deep"  # libxml2's limit for XML and HTML
+_OF_THE_MACHINE = (
+    errno.EDQUOT,
+    errno.EIO,
+    errno.EMFILE,
+    errno.ENFILE,
+    errno.ENOMEM,
+    errno.ENOSPC,
+    errno.EROFS,
+    errno.ESTALE,
+)
 
 
 class DocmillError(Exception):
@@ -12,6 +23,11 @@ class DocmillError(Exception):
 
 class UnusableInput(Exception):
     """A problem that costs one input. The message becomes its line in rejected.jsonl."""
+
+
+def is_machine_trouble(error: BaseException) -> bool:
+    """It must stop the run, lest it be remembered as trouble with a file."""
+    return isinstance(error, MemoryError) or getattr(error, "errno", None) in _OF_THE_MACHINE
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

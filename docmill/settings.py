@@ -19,6 +19,10 @@ class ConverterSettings:
     url: str = ""
     params: dict[str, str] = field(default_factory=dict)
 
+    @property
+    def name(self) -> str:
+        return self.xslt.name if self.xslt else self.plugin or ""
+
 
 @dataclass(frozen=True)
 class DocumentFilterSettings:

@@ -4,7 +4,9 @@ dependencies:
   - python=3.11
   - pip
   - pip:
-      - brotli==1.2.1
+      - backports-zstd==1.9.0;python_version<'3.14'
+      - brotlicffi==1.2.1.0
+      - chardet==7.8.0
       - htmldate==1.11.0
       - ijson==3.6.0
       - lxml==6.2.1
@@ -20,4 +22,5 @@ dependencies:
       - resiliparse==2.1.0
       - saxonche==13.1.1
       - trafilatura==2.4.0
+      - urllib3==2.8.1
       - warcio==1.8.2

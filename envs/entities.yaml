@@ -4,6 +4,7 @@ dependencies:
   - python=3.11
   - pip
   - pip:
+      - chardet==7.8.0
       - huggingface-hub==2.9.0
       - lxml==6.2.1
       - numpy==2.4.6

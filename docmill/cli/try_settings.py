@@ -8,11 +8,12 @@ from typing import Any
 
 import yaml
 
+from docmill.convert.pipeline import Pipeline
 from docmill.convert.registry import BUILT_IN_FOR_TYPE
 from docmill.convert.resource import Resource
 from docmill.convert.sources import list_files
 from docmill.errors import DocmillError, suggestion
-from docmill.settings import Dataset, DocumentFilterSettings
+from docmill.settings import ConvertSettings, Dataset, DocumentFilterSettings
 from docmill.workflow.config import load_datasets
 
 
@@ -21,6 +22,8 @@ def choose_dataset(arguments: Namespace) -> tuple[Dataset, str]:
     file = arguments.file
     if not file.is_file():
         raise DocmillError(f"{file} is not a file.")
+    if (arguments.limit or 0) < 0:
+        raise DocmillError("--limit must be 0 or more.")
     dataset = _configured(arguments) or load_datasets({"input": str(file)})["default"]
     [url] = _urls(dataset, file) or _urls(replace(dataset, inputs=(str(file),)), file)
 
@@ -71,9 +74,9 @@ def _urls(dataset: Dataset, file: Path) -> list[str]:
 
 def _converter(arguments: Namespace) -> dict[str, Any]:
     params = dict(word.split("=", 1) for word in arguments.params)
-    name = arguments.converter or BUILT_IN_FOR_TYPE.get(
-        Resource.of_file("", arguments.file).content_type
-    )
+    files = Pipeline(ConvertSettings()).files_in(Resource.of_file("", arguments.file))
+    types = (file.content_type for file in files if isinstance(file, Resource))
+    name = arguments.converter or BUILT_IN_FOR_TYPE.get(next(types, ""))
     if not name:
         raise DocmillError(
             f"No built-in converter takes {arguments.file}. Name one with --converter."

@@ -49,7 +49,7 @@ _SUFFIXES = {
     XLSX: "xlsx xlsm",
     XML: "xml axml atom nxml rss",
     XZ: "xz txz",
-    ZIP: "zip",
+    ZIP: "zip wacz",
 }
 _BY_SUFFIX = {f".{suffix}": kind for kind, own in _SUFFIXES.items() for suffix in own.split()}
 _ALIASES = {

@@ -1,6 +1,5 @@
 """Convert one part, accounting for each of its sources."""
 
-import logging
 from collections.abc import Iterable, Iterator
 from itertools import islice, takewhile
 from pathlib import Path
@@ -8,18 +7,16 @@ from pathlib import Path
 from docmill.accounts import PartAccount, Rejection
 from docmill.convert.axml import AxmlWriter
 from docmill.convert.converter import Filtered, Rejected
+from docmill.convert.failures import rejection_for
 from docmill.convert.part_plan import Item, read_part
 from docmill.convert.pipeline import Outcome, Pipeline
 from docmill.convert.resource import Resource
 from docmill.convert.sources import Source
-from docmill.convert.warc.capture import of_capture
 from docmill.digests import file_digest
 from docmill.document import Document
 from docmill.errors import DocmillError, UnusableInput
 from docmill.original_store import OriginalStore
 from docmill.settings import ConvertSettings
-
-log = logging.getLogger(__name__)
 
 
 def convert_part(
@@ -32,17 +29,20 @@ def convert_part(
     account: Path,
     most_records: int | None = None,
 ) -> None:
-    items = read_part(plan, part)
+    items, pipeline = read_part(plan, part), Pipeline(settings)
     with (
         axml.open("wb") as axml_file,
         index.open("wb") as index_file,
         OriginalStore(originals, "w") as store,
     ):
         writer = AxmlWriter(axml_file, index_file, store)
-        conversion = _Conversion(Pipeline(settings), writer, most_records)
+        conversion = _Conversion(pipeline, writer, most_records)
         for item in takewhile(lambda _: conversion.wants_more(), items):
             conversion.add(item)
         writer.finish()
+    conversion.account.converters_used = [
+        index for index, step in enumerate(pipeline.steps) if step.was_used
+    ]
     conversion.account.position = items[0].position
     conversion.account.save(account)
 
@@ -74,19 +74,7 @@ class _Conversion:
             outcomes = islice(self._pipeline.convert(file), self._most_records)
             self._writer.write(file, _documents(outcomes, own, rejected))
         except Exception as error:
-            # Trouble with the machine must not be remembered as trouble with the file.
-            if isinstance(error, DocmillError | MemoryError) or getattr(error, "errno", None):
-                raise
-            log.info("Rejected %s", file.url, exc_info=not isinstance(error, UnusableInput))
-            reason = _reason(error)
-            return [
-                Rejected(
-                    file.url,
-                    of_capture(file.capture["record"]["timestamp"], reason)
-                    if file.capture
-                    else reason,
-                )
-            ]
+            return [rejection_for(file, error)]
         own.keyed = self._pipeline.keyed - keyed_before
         own.record_rules = dict.fromkeys(file.rules, 1)
         self.account.add(own)
@@ -122,11 +110,3 @@ def _documents(
             rejected.append(outcome)
     if not (account.records or account.filtered or rejected):
         raise UnusableInput("it holds no records")
-
-
-def _reason(error: Exception) -> str:
-    if isinstance(error, UnusableInput):
-        return str(error)
-    if isinstance(error, RecursionError):
-        return "it is nested too deeply"
-    return f"the converter failed on it: {type(error).__name__}: {error}"

@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 
 from docmill.convert import content_types, limits, registry
 from docmill.convert.converter import Filtered, Output, Rejected
+from docmill.convert.failures import rejection_for
 from docmill.convert.resource import Resource
 from docmill.convert.source_filter import SourceFilter
 from docmill.convert.step import Step
@@ -47,8 +48,8 @@ class Pipeline:
                 yield from (
                     self.files_in(member, depth + 1) if isinstance(member, Resource) else [member]
                 )
-        except UnusableInput as error:
-            yield Rejected(resource.url, str(error))
+        except Exception as error:
+            yield rejection_for(resource, error)
 
     def _is_wanted(self, resource: Resource) -> bool:
         """A crawl's pictures and scripts are no fault, unless `filter` asks for them."""
@@ -113,11 +114,18 @@ class Pipeline:
             return
         else:
             step = self._built_in_for(resource)
+        reader = None
+        if not _is_markup(resource) and resource.content_type in registry.BUILT_IN_FOR_TYPE:
+            later = self._next_step(resource, start) if step.is_built_in else None
+            if step.is_stylesheet:
+                reader = self._built_in_for(resource)
+            elif later is not None and self.steps[later].is_stylesheet:
+                reader, step, start = step, self.steps[later], later + 1
 
         original = resource.document.original if resource.document else original
         if original is None and (resource.capture or resource.content_type == content_types.HTML):
             original = resource.as_original()
-        for output in self._run(step, resource):
+        for output in _through(reader, step, resource) if reader else step.run(resource):
             if isinstance(output, Document):
                 output.url = output.url or resource.url
                 output.group_id = output.group_id or resource.group_id
@@ -139,34 +147,8 @@ class Pipeline:
             return self._convert(inner, start, depth, original)
         try:
             return list(self._convert(inner, start, depth, original))
-        except UnusableInput as error:
-            return [Rejected(inner.url, str(error))]
-
-    def _run(self, step: Step, resource: Resource) -> Iterator[Output]:
-        """A stylesheet cannot read a PDF or table, so it gets the built-in converter's output."""
-        is_markup = resource.content_type in _READ_BY_STYLESHEETS or resource.content_type.endswith(
-            "+xml"
-        )
-        if (
-            not step.is_stylesheet
-            or is_markup
-            or resource.document
-            or resource.content_type not in registry.BUILT_IN_FOR_TYPE
-        ):
-            yield from step.run(resource)
-            return
-        for output in self._built_in_for(resource).run(resource):
-            if not isinstance(output, Document):
-                yield output
-                continue
-            output.url, output.group_id = (
-                output.url or resource.url,
-                output.group_id or resource.group_id,
-            )
-            try:
-                yield from list(step.run(resource.holding(output, content_types.AXML)))
-            except UnusableInput as error:
-                yield Rejected(output.url, str(error))
+        except Exception as error:
+            return [rejection_for(inner, error)]
 
     def _built_in_for(self, resource: Resource) -> Step:
         name = registry.BUILT_IN_FOR_TYPE.get(resource.content_type)
@@ -175,6 +157,25 @@ class Pipeline:
         if name not in self._built_in:
             self._built_in[name] = Step(ConverterSettings(plugin=name), self._settings)
         return self._built_in[name]
+
+
+def _is_markup(resource: Resource) -> bool:
+    kind = resource.content_type
+    return bool(resource.document) or kind in _READ_BY_STYLESHEETS or kind.endswith("+xml")
+
+
+def _through(reader: Step, stylesheet: Step, resource: Resource) -> Iterator[Output]:
+    """A stylesheet cannot read a PDF or table, so it gets a built-in converter's output."""
+    for output in reader.run(resource):
+        if not isinstance(output, Document):
+            yield output
+            continue
+        output.url = output.url or resource.url
+        output.group_id = output.group_id or resource.group_id
+        try:
+            yield from list(stylesheet.run(resource.holding(output, content_types.AXML)))
+        except UnusableInput as error:
+            yield Rejected(output.url, str(error))
 
 
 def _why_unknown(resource: Resource) -> str:

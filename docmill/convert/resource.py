@@ -84,7 +84,7 @@ class Resource:
             open=lambda: io.BytesIO(data),
             document=None,
             is_original=False,
-            charset="",
+            charset="utf-8" if isinstance(content, str) else "",
         )
 
     def holding(self, document: Document, content_type: str) -> Self:
@@ -133,13 +133,18 @@ class Resource:
                 except UnicodeDecodeError:
                     if block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
                         return "utf-16"
-                    is_page = self.content_type == content_types.HTML
-                    return (
-                        stated
-                        if stated != "utf-8"
-                        else detect_encoding(block, 0, True, is_page) or stated
-                    )
+                    return stated if stated != "utf-8" else self._guess_encoding(block)
         return "utf-8"
+
+    def _guess_encoding(self, block: bytes) -> str:
+        if self.content_type == content_types.HTML:
+            return detect_encoding(block, 0, True, from_html_meta=True) or "utf-8"
+        import chardet
+
+        # Thousands of plain rows would outweigh the few that hold evidence.
+        telling = b"\n".join(line for line in block.splitlines() if not line.isascii())
+        guess = chardet.detect(telling, encoding_era=chardet.EncodingEra.MODERN_WEB)
+        return guess["encoding"] or "cp1252"
 
     def open_text(self, encoding: str = "") -> TextIO:
         """The text as a stream, with every kind of line end read as a newline."""

@@ -15,14 +15,16 @@ from docmill.errors import UnusableInput
 from docmill.settings import ConverterSettings, ConvertSettings
 
 _ANY_TYPE = "all"
+_RECORD_OR_COMPRESSION = re.compile(r"(?:\.(?:gz|bz2|xz))?(?:[?&](?:sheet|row|key)=[^&]*)*$", re.I)
 
 
 class Step:
     def __init__(self, own: ConverterSettings, dataset: ConvertSettings) -> None:
-        self.name = own.xslt.name if own.xslt else own.plugin or ""
+        self.name = own.name
         self.type_out = canonical(own.type_out)
         self.is_built_in = own.plugin in registry.BUILT_IN
         self.is_stylesheet = own.xslt is not None
+        self.was_used = False
         self._url = re.compile(own.url)
         self._type_meta = set(map(canonical, own.type_meta))
         self.converter = _stylesheet(own, dataset) if own.xslt else _plugin(self.name, own, dataset)
@@ -35,7 +37,14 @@ class Step:
 
     def takes(self, content_type: str, url: str, is_document: bool) -> bool:
         any_file = not is_document and (not self._types or _ANY_TYPE in self._types)
-        return (any_file or content_type in self._types) and bool(self._url.search(url))
+        if any_file and registry.BUILT_IN_FOR_TYPE.get(content_type) in registry.ARCHIVES:
+            # Only a pattern such as \.epub$ means the archive itself, and not the files in it.
+            is_named = self._url.search(url) and not self._url.search(f"{url}!/")
+            any_file = bool(is_named) and not (self.is_built_in or self.is_stylesheet)
+        return (any_file or content_type in self._types) and self._matches(url)
+
+    def _matches(self, url: str) -> bool:
+        return bool(self._url.search(url) or self._url.search(_RECORD_OR_COMPRESSION.sub("", url)))
 
     def offer(self, resource: Resource) -> Resource:
         """The resource with only the metadata that `type_meta` lets the converter read."""
@@ -45,6 +54,7 @@ class Step:
         return replace(resource, metadata=readable)
 
     def run(self, resource: Resource) -> Iterable[Output]:
+        self.was_used = True
         outputs = self.converter.convert(self.offer(resource))
         return (
             outputs
@@ -75,7 +85,8 @@ def _checked(outputs: Iterable[Output] | None, resource: Resource, plugin: str) 
         yield Filtered(resource.url)
     for number, output in enumerate(chain(first, rest), 1):
         if isinstance(output, Document):
-            for name, value in output.fields:
+            fields = list(output.fields)
+            for name, value in fields:
                 if not isinstance(name, str) or not isinstance(value, str):
                     raise UnusableInput(
                         f"{plugin} gave the field {name!r} a value that is not text: {value!r}"
@@ -83,9 +94,7 @@ def _checked(outputs: Iterable[Output] | None, resource: Resource, plugin: str) 
             url, group_id = (
                 resource.row(number) if len(first) > 1 else (resource.url, resource.group_id)
             )
-            output = Document(
-                list(output.fields), output.url or url, output.group_id or output.url or group_id
-            )
+            output = Document(fields, output.url or url, output.group_id or output.url or group_id)
         elif not isinstance(output, Resource | Rejected | Filtered):
             raise UnusableInput(f"{plugin} gave a {type(output).__name__} in place of a Document")
         yield output

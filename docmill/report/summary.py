@@ -124,6 +124,16 @@ def _total(counts: Iterable[dict[str, int]]) -> dict[str, int]:
     return dict(sorted(sum(map(Counter, counts), Counter[str]()).items()))
 
 
+def idle_converters(dataset: Dataset, parts: Iterable[PartAccount]) -> Iterator[str]:
+    used = {index for part in parts for index in part.converters_used}
+    for index, own in enumerate(dataset.convert.converters):
+        if index not in used:
+            yield (
+                f"Converter {index + 1}, {own.name}, took no input. Check its type_in and url; "
+                "without type_in, a stylesheet takes only XML."
+            )
+
+
 def _messages(dataset: Dataset, accounts: Accounts) -> Iterator[str]:
     if not accounts.graph.triples:
         yield "The mapping gave no triple. See unmatched_references in summary.json."
@@ -132,6 +142,7 @@ def _messages(dataset: Dataset, accounts: Accounts) -> Iterator[str]:
             "The shapes targeted no node, so nothing was checked. Compare their targets with the "
             "classes in the graph, and mind http:// and https://."
         )
+    yield from idle_converters(dataset, accounts.parts)
     if dataset.convert.key and (keyless := sum(p.records - p.keyed for p in accounts.parts)):
         yield f"Records that lack the key '{dataset.convert.key}', and so joined none: {keyless}."
     if foreign := sum(shard.without_model for shard in accounts.enriched):

@@ -226,3 +226,53 @@ def test_onewex_s_axml_inherits_identity_and_may_hold_a_payload():
         ("u", "g", [("a", "1")]),
         ("v?row=1", "g?row=1", [("a", "b")]),
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "converters"),
+    [
+        ("a.csv", [{"xslt": "s.xsl", "type_in": "application/axml", "url": r"\.csv$"}]),
+        ("a.csv.gz", [{"xslt": "s.xsl", "type_in": "all"}]),
+        (
+            "a.dat.gz",
+            [{"plugin": "csv", "url": r"\.dat$"}, {"xslt": "s.xsl", "type_in": "application/axml"}],
+        ),
+        (
+            "a.csv",
+            [
+                {"plugin": "csv", "params": {"delimiter": ","}},
+                {"xslt": "s.xsl", "type_in": "text/csv"},
+            ],
+        ),
+    ],
+)
+def test_a_table_reaches_the_stylesheet_that_is_meant_for_it(run, project, name, converters):
+    project.write("s.xsl", one_field("//content[@name='city']"))
+    table = b"name,city\nAnn,Oslo\n"
+    converted = run(gzip.compress(table) if name.endswith(".gz") else table, name, *converters)
+    assert converted.fields == [[("v", "Oslo")]]
+    assert converted.account.converters_used == list(range(len(converters)))
+
+
+@pytest.mark.parametrize(("url", "size"), [("/a", "5"), (r"\.gz$", "25")])
+def test_a_plugin_gets_an_archive_only_if_its_url_names_one(run, plugin, url, size):
+    measure = plugin("yield Document(Field('n', str(len(own))) for own in [resource.read()])")
+    assert run(gzip.compress(b"hello"), "a.gz", measure | {"url": url}).fields == [[("n", size)]]
+
+
+def test_a_plugin_that_fails_on_one_row_costs_that_row(run, plugin):
+    body = "yield Document([Field('n', str(int(resource.document.first('n'))))])"
+    converted = run("n\n1\nx\n3\n", "a.csv", plugin(body) | {"type_in": "application/axml"})
+    assert len(converted.documents) == 2
+    assert [own["source"] for own in converted.account.rejected] == ["file:///d/a.csv?row=2"]
+
+
+def test_a_plugin_s_missing_file_is_no_trouble_with_the_machine(run, plugin):
+    [reason] = run("x", "a.txt", plugin("open('/no/such/file')") | {"url": "a"}).reasons
+    assert "FileNotFoundError" in reason
+
+
+def test_a_plugin_s_text_is_not_decoded_again_by_its_declaration(run, plugin):
+    xml = '<?xml version="1.0" encoding="ISO-8859-1"?><a>José</a>'
+    hand_on = plugin(f"yield resource.derive({xml!r}, 'text/xml')") | {"url": "a"}
+    assert run("x", "a.txt", hand_on).documents[0].first("body") == "José"

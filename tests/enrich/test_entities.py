@@ -1,15 +1,18 @@
 import re
 
 import pytest
+import spacy
 from stages import BASE, document
 
+from docmill.accounts import EnrichAccount
 from docmill.document import Entity
-from docmill.enrich.entities.language import english_passages
+from docmill.enrich.entities.finder import EntityFinder
+from docmill.enrich.entities.language import languages
 from docmill.enrich.entities.linking import link
 from docmill.enrich.entities.mention import Mention
 from docmill.enrich.entities.prose import passages
 from docmill.enrich.entities.tidy import tidy
-from docmill.enrich.shard import add_entities
+from docmill.errors import DocmillError
 from docmill.settings import EntitySettings
 
 GERMAN = (
@@ -52,7 +55,7 @@ def test_tidy(marked, expected):
 
 def linked(document_id, *names):
     entities = [Entity("PERSON", name, "text", 0, 0) for name in names]
-    link(entities, document_id, BASE)
+    link(entities, document_id, BASE, {})
     return [entity.id for entity in entities]
 
 
@@ -69,9 +72,15 @@ def test_prose_is_told_from_codes_and_labels():
     assert [passage.field for passage in passages(record, ["color"])] == ["color"]
 
 
+def add_entities(documents, **settings):
+    account = EnrichAccount()
+    EntityFinder(EntitySettings(**settings), BASE).add_to(documents, account)
+    return account
+
+
 def test_offsets_count_code_points_in_the_right_value(model):
     record = document(text=["Nothing here.", "😀 Then Mia Roth wrote from Oslo."])
-    add_entities([record], EntitySettings(), BASE)
+    add_entities([record])
     assert [(e.text, e.type, e.occurrence, e.start, e.end) for e in record.entities[-2:]] == [
         ("Mia Roth", "PERSON", 2, 7, 15),
         ("Oslo", "GPE", 2, 27, 31),
@@ -82,8 +91,9 @@ def test_offsets_count_code_points_in_the_right_value(model):
 def test_the_default_model_leaves_other_languages_alone(model, english_only):
     names = ", ".join(["Jürgen Schmidt", "Angela Merkel", "Helmut Kohl", "Willy Brandt"] * 4)
     german, listed = document(text=GERMAN), document(text=names)
-    account = add_entities([german, listed], EntitySettings(english_only=english_only), BASE)
-    assert (not german.entities, account.not_english) == (english_only, english_only)
+    models = {"en" if english_only else "default": "en_core_web_md"}
+    account = add_entities([german, listed], models=models)
+    assert (not german.entities, account.without_model) == (english_only, english_only)
     assert listed.entities
 
 
@@ -91,5 +101,51 @@ def test_each_passage_s_language_is_judged():
     english = (
         "The quarter lies to the west of the centre, and was long shaped by its industry. " * 99
     )
-    record = document(title="Westviertel", abstract=GERMAN * 20, text=english)
-    assert [p.field for p in english_passages(list(passages(record, None)))] == ["title", "text"]
+    assert languages(["Westviertel", GERMAN * 20, english], "", ["en"]) == ["en", "de", "en"]
+
+
+def test_a_short_text_goes_by_its_declared_language():
+    assert languages(["Westviertel"], "ger", ["en", "de"]) == ["de"]
+    assert languages([GERMAN], "en-US", ["en", "de"]) == ["de"]
+
+
+def test_each_language_has_its_own_model(model, tmp_path):
+    german_model = spacy.blank("de")
+    german_model.add_pipe("entity_ruler").add_patterns([{"label": "LOC", "pattern": "Innenstadt"}])
+    german_model.to_disk(tmp_path / "de")
+    german, english = document(text=GERMAN), document(text="Then Mia Roth wrote about it.")
+    add_entities([german, english], models={"en": "en_core_web_md", "de": str(tmp_path / "de")})
+    assert [e.text for e in german.entities + english.entities] == ["Innenstadt", "Mia Roth"]
+
+
+def test_only_the_chosen_types_are_kept(model):
+    record = document(text="Then Mia Roth wrote from Oslo on 3 May 2020.")
+    add_entities([record], types=("GPE",))
+    assert [e.text for e in record.entities] == ["Oslo"]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "name,iri,type\nMia Roth,http://id/7,PERSON\nM. Roth,http://id/7,PERSON\nzorp,http://id/8,\n",
+        "Staff\n\nIRI;Name;Type\nhttp://id/7;Mia  Roth;person\nhttp://id/7;M. Roth;\nhttp://id/8;zorp;",
+    ],
+)
+def test_listed_names_get_their_own_iris(model, project, table):
+    record = document(text="Then Mia Roth sold a zorp, and no zorps. Roth signs as M. Roth.")
+    add_entities([record], names=(project.write("names.csv", table),))
+    assert [(e.text, e.id) for e in record.entities] == [
+        ("Mia Roth", "http://id/7"),
+        ("zorp", "http://id/8"),
+        ("Roth", "http://id/7"),
+        ("M. Roth", "http://id/7"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [("Al,7", "row 1, needs a 'name' and an absolute"), ("Al,urn:a\nAl,urn:b", "a second IRI")],
+)
+def test_a_faulty_name_list_stops_the_run(project, rows, message):
+    with pytest.raises(DocmillError, match=message):
+        add_entities([], names=(project.write("names.csv", f"name,iri\n{rows}\n"),))

@@ -13,7 +13,8 @@ GZIP_START = b"\x1f\x8b\x08"
 _BLOCK = 1 << 16
 _ARC_LINE = rb"[A-Za-z][\w+.-]*:\S.*? \S+ \d{12,16} [^\n]*\d\r?\n"
 RECORD_START = re.compile(rb"WARC/\d\.\d+\r?\n|" + _ARC_LINE)
-_NEXT_PLAIN = re.compile(rb"WARC/\d\.\d+\r?\n(?=[A-Za-z-]+:)|(?<=\n)" + _ARC_LINE)
+_NEXT_WARC = re.compile(rb"WARC/\d\.\d+\r?\n(?=[A-Za-z-]+:)")
+_NEXT_PLAIN = re.compile(_NEXT_WARC.pattern + rb"|(?<=\n)" + _ARC_LINE)
 _NEXT_GZIP = re.compile(GZIP_START)
 _HEADER_END = re.compile(rb"\r?\n\r?\n")
 _CONTENT_LENGTH = re.compile(rb"^content-length:[ \t]*(\d+)[ \t]*\r?$", re.I | re.M)
@@ -51,9 +52,8 @@ def frames(stream: IO[bytes], keep: int) -> Iterator[Frame | Damage]:
         except Damaged as error:
             following = _next_record(stream, offset + 1, is_gzip)
             stream.seek(offset)
-            if stream.read(min((following or size) - offset, _BLOCK)).strip(
-                b"\0\r\n"
-            ):  # not padding
+            skipped = stream.read(min((following or size) - offset, _BLOCK))
+            if skipped.strip(b"\0\r\n"):  # not padding
                 yield Damage(offset, str(error))
             offset = following or size
 
@@ -85,6 +85,8 @@ def _stated_size(head: bytes) -> int:
     end = _HEADER_END.search(head)
     if not end or not (length := _CONTENT_LENGTH.search(head, 0, end.end())):
         raise Damaged("its header is cut short or has no Content-Length")
+    if _NEXT_WARC.search(head, 1, end.end()):
+        raise Damaged("its header is cut short")
     return end.end() + int(length[1])
 
 

@@ -2,9 +2,12 @@
 
 import io
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
+from urllib3 import HTTPResponse
+from urllib3.exceptions import DecodeError
+from warcio.bufferedreaders import ChunkedDataReader
 from warcio.exceptions import ArchiveLoadFailed
 from warcio.recordloader import ArcWarcRecordLoader
 
@@ -25,7 +28,9 @@ from docmill.convert.warc.framing import Damage, Damaged, Frame
 from docmill.errors import UnusableInput
 
 NO_CAPTURES = "it holds no response, resource, revisit or conversion record"
+_BLOCK = 1 << 20
 _HEADERS_BYTES = 1 << 17
+_COMPRESSED = (framing.GZIP_START, b"\x28\xb5\x2f\xfd")  # the second is zstd
 _KINDS = {"response": RESPONSE, "resource": RESPONSE, "revisit": REVISIT, "conversion": CONVERSION}
 _LOADER = ArcWarcRecordLoader(verify_http=False, arc2warc=False)
 
@@ -86,19 +91,26 @@ def describe(record: Any, place: Place) -> Capture | None:
 
 def payload_of(record: Any) -> bytes:
     """The body without chunks or compression."""
-    if (http := record.http_headers) is not None:
-        if (encoding := (http.get_header("Content-Encoding") or "").lower()) in (
-            "zstd",
-            "compress",
-        ):
-            raise UnusableInput(f"its body is compressed with {encoding}, which is not supported")
-        if "chunked" in (http.get_header("Transfer-Encoding") or "").lower():
-            http.replace_header(
-                "Transfer-Encoding", "chunked"
-            )  # the one spelling that warcio knows
-    stream, payload = record.content_stream(), bytearray()
-    while block := stream.read(1 << 20):
-        payload += block
-        if len(payload) > limits.WHOLE_FILE_BYTES:
+    stream, header = record.raw_stream, (record.http_headers or record.rec_headers).get_header
+    if "chunked" in header("Transfer-Encoding", "").lower():
+        stream = ChunkedDataReader(stream)
+    body = _within_limit(iter(lambda: stream.read(_BLOCK), b""))
+    if not (encoding := header("Content-Encoding", "")):
+        return body
+    # warcio's own decoding has no limit on size, and hides damage.
+    response = HTTPResponse(io.BytesIO(body), {"Content-Encoding": encoding}, preload_content=False)
+    try:
+        return _within_limit(response.stream(_BLOCK, decode_content=True))
+    except DecodeError as error:
+        if body.startswith(_COMPRESSED):
+            raise UnusableInput(f"its body, compressed with {encoding}, is damaged") from error
+        return body  # some crawlers expand the body and keep the header
+
+
+def _within_limit(blocks: Iterable[bytes]) -> bytes:
+    data = bytearray()
+    for block in blocks:
+        data += block
+        if len(data) > limits.WHOLE_FILE_BYTES:
             raise limits.too_large(limits.WHOLE_FILE_BYTES)
-    return bytes(payload)
+    return bytes(data)

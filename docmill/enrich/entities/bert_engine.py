@@ -85,9 +85,7 @@ def _windows(text: str, words: Iterable[Word]) -> Iterator[list[Word]]:
 
 def _ends_sentence(text: str, window: list[Word], following: Word) -> bool:
     last, gap = window[-1], text[window[-1].end : following.start]
-    after_initial = (
-        len(window) > 1 and window[-2].end - window[-2].start < 3
-    )  # "J. Smith", "St. Louis"
+    after_initial = len(window) > 1 and window[-2].end - window[-2].start < 3  # J. Smith, St. Louis
     return "\n" in gap or (bool(gap) and text[last.start] in ".!?" and not after_initial)
 
 

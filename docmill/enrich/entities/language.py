@@ -15,9 +15,8 @@ _TWO_LETTERS = dict(
     pair.split(":")
     for pair in (
         "cat:ca chi:zh zho:zh hrv:hr dan:da dut:nl nld:nl eng:en fin:fi fre:fr fra:fr "
-        "ger:de deu:de "
-        "gre:el ell:el ita:it jpn:ja kor:ko lit:lt mac:mk mkd:mk nor:nb nob:nb no:nb pol:pl por:pt "
-        "rum:ro ron:ro rus:ru slv:sl spa:es swe:sv ukr:uk"
+        "ger:de deu:de gre:el ell:el ita:it jpn:ja kor:ko lit:lt mac:mk mkd:mk nor:nb nob:nb "
+        "no:nb pol:pl por:pt rum:ro ron:ro rus:ru slv:sl spa:es swe:sv ukr:uk"
     ).split()
 )
 
@@ -33,9 +32,8 @@ def languages(texts: Sequence[str], declared: str, with_model: Container[str]) -
     def judge(text: str) -> str | None:
         if (found := _detect(text)) in (None, ENGLISH) or found in with_model:
             return found
-        return (
-            code if code in with_model and code != ENGLISH else found
-        )  # close languages get confused
+        # The detector confuses close languages.
+        return code if code in with_model and code != ENGLISH else found
 
     judged = list(map(judge, texts))
     longest = max(
