@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from stages import convert_bytes
 
@@ -71,3 +73,39 @@ def test_a_bad_line_costs_only_itself():
 def test_rejections(text, reason):
     converted = convert_bytes(text, "a.json")
     assert converted.documents == [] and reason in converted.reasons[0]
+
+
+def test_every_array_of_objects_is_kept_however_late_it_starts():
+    text = json.dumps({"users": [{"u": [0] * 1000}] * 110, "posts": [{"p": "x"}]})
+    converted = convert_bytes(text, "a.json")
+    assert [document.first("array") for document in converted.documents] == ["users"] * 110 + [
+        "posts"
+    ]
+    assert converted.account.record_rules == {"JSON array: users, posts": 1}
+
+
+@pytest.mark.parametrize(
+    "outside",
+    [
+        {"order_no": 17},
+        {"customer": {"name": "Ann Lee"}, "note": "Deliver after five"},
+        {"text": "x"},
+    ],
+)
+def test_an_object_with_content_of_its_own_is_one_document(outside):
+    text = json.dumps({**outside, "items": [{"sku": "green-tea-100"}, {"sku": "black-tea-250"}]})
+    [fields] = convert_bytes(text, "a.json").fields
+    assert len(fields) == len(outside) + 2
+
+
+def test_what_lies_around_the_records_is_named():
+    text = json.dumps({"status": "ok", "links": [{"to": "2"}], "data": [{"a": "é"}, {"a": 2}]})
+    converted = convert_bytes(text, "a.json")
+    assert converted.fields == TWO
+    assert list(converted.account.record_rules) == ["JSON array: data", "left out: status, links"]
+
+
+def test_records_takes_every_array_of_that_name():
+    text = '{"x": {"items": [{"a": "é"}]}, "y": {"items": [{"a": 2}]}}'
+    assert convert_bytes(text, "a.json", records="items").fields == TWO
+    assert convert_bytes(text, "a.json", records="y.items").fields == TWO[1:]

@@ -1,6 +1,6 @@
-"""Walk through JSON of any size, building only the values at one path."""
+"""Walk through JSON of any size, building only the values that are wanted."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, TextIO
 
 import ijson
@@ -13,7 +13,13 @@ Path = tuple[str | None, ...]
 Events = Iterator[tuple[str, Any]]
 
 
-def walk(text: TextIO, build_at: Path | None = None) -> Iterator[tuple[Path, str, Any]]:
+def dotted(path: Path) -> str:
+    return ".".join(key for key in path if key is not ITEM)
+
+
+def walk(
+    text: TextIO, builds: Callable[[Path], bool] | None = None
+) -> Iterator[tuple[Path, str, Any]]:
     """The path, kind and value of each scalar and of the start of each object and array.
 
     ijson can track paths too, but takes quadratic time and memory over deep nesting.
@@ -26,10 +32,10 @@ def walk(text: TextIO, build_at: Path | None = None) -> Iterator[tuple[Path, str
                 path[-1] = value
             elif kind in ("end_map", "end_array"):
                 path.pop()
-            elif (here := tuple(path)) == build_at:
+            elif builds and builds(here := tuple(path)):
                 yield here, "built", _build(kind, value, events, len(path))
             else:
-                yield here, kind, value
+                yield tuple(path), kind, value
                 if kind in ("start_map", "start_array"):
                     check_depth(len(path))
                     path.append(ITEM)

@@ -7,7 +7,7 @@ from typing import Any
 import yaml
 from markdown_it import MarkdownIt
 
-from docmill.convert.converter import Converter
+from docmill.convert.formats.decoding import DecodingConverter
 from docmill.convert.formats.prose_file import prose_document, visible_text
 from docmill.convert.resource import Resource
 from docmill.document import Document
@@ -18,11 +18,11 @@ _HEADING = re.compile(r"<h[1-6][ >].*?</h[1-6]>", re.S)
 _MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
 
-class MarkdownConverter(Converter):
+class MarkdownConverter(DecodingConverter):
     parameters = ("encoding",)
 
     def convert(self, resource: Resource) -> Iterator[Document]:
-        stated, body = _split_front_matter(resource.text(encoding=self.params.get("encoding", "")))
+        stated, body = _split_front_matter(resource.text(encoding=self.encoding))
         html = _MARKDOWN.render(body)
         heading = _HEADING.search(html)
         document = Document(json_fields(stated))

@@ -10,7 +10,7 @@ import openpyxl
 
 from docmill.convert.converter import Converter, Output, Rejected
 from docmill.convert.formats.office_package import open_package
-from docmill.convert.formats.table import Table
+from docmill.convert.formats.table import Table, header_parameter
 from docmill.convert.resource import Resource
 from docmill.document import Document, Field
 from docmill.errors import UnusableInput
@@ -24,7 +24,7 @@ class WorkbookConverter(Converter):
 
     def configure(self, params: Mapping[str, str]) -> None:
         super().configure(params)
-        self._has_header = self.flag("header")
+        self._header = header_parameter(params)
 
     def convert(self, resource: Resource) -> Iterator[Output]:
         with open_package(resource, "xlsx") as package:
@@ -38,7 +38,7 @@ class WorkbookConverter(Converter):
                 raise UnusableInput(
                     f"it has no sheet '{wanted}', only: {', '.join(book.sheetnames)}"
                 )
-            tables = {sheet.title: Table(_rows(sheet), self._has_header) for sheet in sheets}
+            tables = {sheet.title: Table(_rows(sheet), self._header) for sheet in sheets}
             yield from _documents(
                 resource, {name: t for name, t in tables.items() if not t.is_empty}
             )
@@ -47,7 +47,7 @@ class WorkbookConverter(Converter):
 def _documents(resource: Resource, tables: dict[str, Table]) -> Iterator[Output]:
     number = 0
     for name, table in tables.items():
-        resource.rules.append("rows under a header" if table.has_header else "rows with no header")
+        resource.rules += table.rules
         sheet = [Field("sheet", name)] if len(tables) > 1 else []
         before = number
         try:
