@@ -129,3 +129,40 @@ def test_expansion_and_nesting_are_limited(monkeypatch):
 def test_a_file_too_large_for_one_document_is_refused(monkeypatch):
     monkeypatch.setattr(limits, "PAGE_BYTES", 1_000_000)
     assert "limit of 1 MB" in convert_bytes(gzip.compress(b"<p>" * 400_000), "a.html.gz").reasons[0]
+
+
+THREE = tarred([(f"{name}.txt", name.encode()) for name in "abc"])
+
+
+@pytest.mark.parametrize(
+    ("data", "kept"),
+    [
+        (THREE[:1024] + b"x" * 512 + THREE[1536:], "ac"),
+        (THREE[:1024] + bytes(512) + THREE[1536:], "ac"),
+        (THREE[:1100], "a"),
+        (THREE[:1024], "a"),
+    ],
+    ids=["overwritten", "zeroed", "cut in a header", "cut before a header"],
+)
+def test_a_bad_tar_header_is_reported_and_spares_the_other_files(data, kept):
+    converted = convert_bytes(data, "a.tar")
+    assert "".join(document.first("text") for document in converted.documents) == kept
+    [reason] = converted.reasons
+    assert "damaged or cut short: there is no readable header" in reason
+
+
+def test_tar_files_joined_end_to_end_are_all_read():
+    assert len(convert_bytes(THREE + tarred([("d" * 200 + ".txt", b"d")]), "a.tar").fields) == 4
+
+
+@pytest.mark.parametrize("name", ["a.zip", "a.xlsx", "a.docx", "a.zip.gz"])
+def test_a_zip_with_a_piece_missing(name):
+    data = zipped([("a.txt", bytes(range(256)))])
+    data = data[:50] + data[150:]
+    [reason] = convert_bytes(gzip.compress(data) if name[-2:] == "gz" else data, name).reasons
+    assert "bytes are missing" in reason
+
+
+def test_a_zip_with_a_name_that_is_not_the_utf_8_it_claims():
+    data = zipped([("é.txt", b"x")]).replace("é".encode(), b"\xe9e")
+    assert "e.txt' is marked as UTF-8, but is not" in convert_bytes(data, "a.zip").reasons[0]

@@ -128,3 +128,61 @@ def test_rejections(name, data, reason):
 )
 def test_markdown(text, expected):
     assert convert_bytes(text, "a.md").fields == [expected]
+
+
+@pytest.mark.parametrize(
+    ("lines", "text"),
+    [
+        (b"(A well-) Tj 0 -11 Td (known kite)", "A well-known kite"),
+        (b"(Too self-) Tj 0 -11 Td (ish)", "Too selfish"),
+        (b"(An Anglo-) Tj 0 -11 Td (Saxon)", "An Anglo-Saxon"),
+        (b"(A box-kite is a box-) Tj 0 -11 Td (kite)", "A box-kite is a box-kite"),
+    ],
+)
+def test_a_compound_keeps_its_hyphen_at_the_end_of_a_line(lines, text):
+    data = pdf(b"BT /F 9 Tf 50 750 Td %s Tj ET" % lines)
+    assert convert_bytes(data, "a.pdf").documents[0].first("text") == text
+
+
+def test_what_was_typed_into_a_pdf_form():
+    field = b"5 0 obj <</Type /Annot /Subtype /Widget /FT /Tx /T (n) /V (Ann Lee) /Rect [9 9 99 29]>> endobj\n"
+    data = (
+        pdf(b"BT /F 9 Tf 50 750 Td (Name:) Tj ET")
+        .replace(b"/Catalog", b"/Catalog /AcroForm <</Fields [5 0 R]>>")
+        .replace(b"/Contents", b"/Annots [5 0 R] /Contents")
+        .replace(b"trailer", field + b"trailer")
+    )
+    assert convert_bytes(data, "a.pdf").documents[0].first("text") == "Name:\nAnn Lee"
+
+
+def test_the_title_of_a_chart():
+    parts = {
+        "_rels/.rels": related(("officeDocument", "main.xml")),
+        "main.xml": f'<p:presentation {P}><p:sldId id="9" r:id="r0"/></p:presentation>',
+        "_rels/main.xml.rels": related(("slide", "1.xml")),
+        "1.xml": "<sld/>",
+        "_rels/1.xml.rels": related(("chart", "c.xml")),
+        "c.xml": f"<chart {P}><title><a:p><a:r><a:t>Sales</a:t></a:r></a:p></title></chart>",
+    }
+    assert convert_bytes(package(parts), "a.pptx").documents[0].first("text") == "Sales"
+
+
+def test_a_frame_stands_apart_from_the_words_around_it():
+    content = """<d xmlns:f="urn:oasis:names:tc:opendocument:xmlns:drawing:1.0"><p>after<f:frame>
+      <title>Alt</title><desc>Desc</desc><f:text-box><p>Boxed</p></f:text-box></f:frame>end</p></d>"""
+    [document] = convert_bytes(package({"content.xml": content}), "a.odt").documents
+    assert document.first("text") == "after end\nBoxed"
+
+
+@pytest.mark.parametrize(
+    ("name", "parts", "kind"),
+    [
+        ("a.docx", {"xl/workbook.xml": "<w/>"}, "xlsx"),
+        ("a.xlsx", {"word/document.xml": "<w/>"}, "docx"),
+        ("a.odt", {"mimetype": "application/vnd.oasis.opendocument.spreadsheet"}, "ods"),
+    ],
+)
+def test_an_office_file_under_the_wrong_extension(name, parts, kind):
+    assert (
+        f"its content is {kind}, not {name[2:]}" in convert_bytes(package(parts), name).reasons[0]
+    )

@@ -10,17 +10,17 @@ import shutil
 import tarfile
 import tempfile
 import zipfile
-import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import PurePosixPath
-from typing import IO, Any
+from typing import IO, Any, Self
 from urllib.parse import quote
 
 from docmill.convert import content_types, limits
 from docmill.convert.converter import Converter, Rejected
+from docmill.convert.formats.damage import DAMAGE, reporting_damage, require_whole
 from docmill.convert.resource import Opener, Resource, with_query
 from docmill.errors import UnusableInput
 
@@ -29,20 +29,9 @@ _OPENERS: dict[str, Callable[[IO[bytes]], Any]] = {
     content_types.BZIP2: bz2.open,
     content_types.XZ: lzma.open,
 }
-_DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
 _KEPT_IN_MEMORY = 8_000_000
 _PROBE = 1 << 20
 _ENCRYPTED = 0x1
-
-
-@contextmanager
-def _reporting_damage() -> Iterator[None]:
-    try:
-        yield
-    except _DAMAGE as error:
-        if getattr(error, "errno", None):  # the disk, not the data
-            raise
-        raise UnusableInput(f"it is damaged or cut short: {error}") from error
 
 
 class Decompressor(Converter):
@@ -72,7 +61,7 @@ def _starts_like_a_bomb(resource: Resource) -> bool:
         start = io.BytesIO(packed.read(_PROBE // limits.EXPANSION_RATIO))
     try:
         return len(_OPENERS[resource.content_type](start).read(_PROBE)) == _PROBE
-    except _DAMAGE:  # the start alone is usually cut short
+    except DAMAGE:  # the start alone is usually cut short
         return False
 
 
@@ -86,7 +75,7 @@ class _Expanding(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        with _reporting_damage():
+        with reporting_damage():
             count: int = self._stream.readinto(buffer)
         limits.check_expansion(self.tell(), self._packed.tell())
         self._reached(self.tell())
@@ -105,7 +94,7 @@ class ZipConverter(Converter):
 
     def convert(self, resource: Resource) -> Iterator[Resource | Rejected]:
         members = _Members(resource)
-        with _reporting_damage(), resource.seekable() as stream, zipfile.ZipFile(stream) as archive:
+        with resource.seekable() as stream, reporting_damage(), zipfile.ZipFile(stream) as archive:
             files = [e for e in archive.infolist() if not e.is_dir() and not _is_hidden(e.filename)]
             resource.allowance.spend(sum(entry.file_size for entry in files))
             for entry in sorted(files, key=lambda entry: entry.filename):
@@ -113,7 +102,9 @@ class ZipConverter(Converter):
                 try:
                     if entry.flag_bits & _ENCRYPTED:
                         raise UnusableInput("it is protected by a password")
-                    with _reporting_damage(), archive.open(entry) as content:
+                    with reporting_damage():
+                        require_whole(entry)
+                    with reporting_damage(), archive.open(entry) as content:
                         yield from members.unpack(url, entry.filename, entry.file_size, content)
                 except (UnusableInput, NotImplementedError) as error:
                     yield Rejected(url, str(error))
@@ -127,9 +118,9 @@ class TarConverter(Converter):
     def convert(self, resource: Resource) -> Iterator[Resource | Rejected]:
         members = _Members(resource)
         with (
-            _reporting_damage(),
             resource.open() as stream,
-            tarfile.open(fileobj=stream, mode="r|", encoding="utf-8") as archive,
+            reporting_damage(),
+            _WatchedTar.open(fileobj=stream, mode="r|", encoding="utf-8") as archive,
         ):
             for entry in archive:
                 if entry.isdir() or _is_hidden(entry.name):
@@ -141,7 +132,35 @@ class TarConverter(Converter):
                     yield from members.unpack(url, entry.name, entry.size, content)
                 else:
                     yield Rejected(url, "it is a link or a device, not a file")
+            if archive.damage:
+                raise tarfile.ReadError(archive.damage)
         members.require_some()
+
+
+class _WatchedHeader(tarfile.TarInfo):
+    @classmethod
+    def fromtarfile(cls, archive: Any) -> Self:
+        was_at_end, archive.is_at_end = archive.is_at_end, False
+        start = archive.offset
+        try:
+            return super().fromtarfile(archive)
+        except tarfile.HeaderError as error:
+            archive.is_at_end = type(error).__name__ == "EOFHeaderError"  # a block of zeros
+            is_exhausted = archive.fileobj.tell() == start
+            if not (archive.is_at_end or (was_at_end and is_exhausted)):
+                archive.damage = archive.damage or (
+                    f"there is no readable header at byte {start:,}, so files may be missing"
+                )
+            raise
+
+
+class _WatchedTar(tarfile.TarFile):
+    """tarfile takes a bad header for the end. This one notes it, and reads on to the next."""
+
+    tarinfo = _WatchedHeader
+    ignore_zeros = True
+    is_at_end = False
+    damage = ""
 
 
 class _Members:

@@ -43,6 +43,7 @@ _NOT_SHOWN = [
     "tabLst",
     "Fallback",
 ]
+_DRAWINGS = ("chart", "diagramData")
 _PARAGRAPHS = ("{*}p", "{*}h")
 
 
@@ -61,7 +62,7 @@ class WordConverter(Converter):
                     if kind in kinds
                     for line in _lines(_read(package, name))
                 ]
-                for kinds in (("footnotes", "endnotes"), ("header", "footer"))
+                for kinds in (("footnotes", "endnotes", *_DRAWINGS), ("header", "footer"))
             )
             styled = body.xpath("//*[*[local-name()='pPr']/*[local-name()='pStyle']/@*='Title']")
             lines = _lines(body)
@@ -86,7 +87,7 @@ class SlidesConverter(Converter):
                 extras = [
                     part
                     for kind, part in _related(package, name).values()
-                    if kind in ("notesSlide", "diagramData")
+                    if kind in ("notesSlide", *_DRAWINGS)
                 ]
                 for tree in (_read(package, part) for part in [name, *extras]):
                     for placeholder in list(tree.iter("{*}ph")):
@@ -183,6 +184,8 @@ def _pieces(element: etree._Element, in_runs: bool) -> Iterator[str]:
         name = local_name(child)
         if name in _STANDS_FOR:
             yield _STANDS_FOR[name]
+        elif not in_runs and ":drawing:" in str(child.tag):
+            yield " "  # its title and description are not shown, and its paragraphs follow
         elif name not in ("p", "h", "binary-data"):  # an inner paragraph is a line of its own
             yield from _pieces(child, in_runs)
         if not in_runs:

@@ -1,22 +1,29 @@
 """A PDF with a text layer is one document."""
 
+import ctypes
 import re
 from collections.abc import Iterator
 from itertools import takewhile
 from statistics import median
 
 import pypdfium2
+from pypdfium2 import raw
 
 from docmill.convert.converter import Converter
+from docmill.convert.formats.hyphens import mend_words
 from docmill.convert.formats.prose_file import best_title, prose_document
 from docmill.convert.resource import Resource
 from docmill.dates import iso_date
 from docmill.document import Document
 from docmill.errors import UnusableInput
 
-_BROKEN_WORD = "\ufffe"  # PDFium's mark for a hyphen at the end of a line
 _HEAD_OF_PAGE = 1_500  # characters among which to look for a headline
 _HEADLINE_RATIO = 1.15
+_FIELDS_WITH_TEXT = (
+    raw.FPDF_FORMFIELD_TEXTFIELD,
+    raw.FPDF_FORMFIELD_COMBOBOX,
+    raw.FPDF_FORMFIELD_LISTBOX,
+)
 
 
 class PdfConverter(Converter):
@@ -36,13 +43,15 @@ class PdfConverter(Converter):
 
 def _document(pdf: pypdfium2.PdfDocument) -> Document:
     pages, headline = [], ""
+    pdf.init_forms()
     for page in pdf:
         layer = page.get_textpage()
-        pages.append(_plain(layer.get_text_range()))
+        lines = [layer.get_text_range().replace("\r\n", "\n").strip(), *_filled_in(pdf, page)]
+        pages.append("\n".join(filter(None, lines)))
         if len(pages) == 1:
-            headline = _plain(_tallest_lines(layer))
+            headline = mend_words(_tallest_lines(layer))
         page.close()
-    text = "\n\n".join(filter(None, pages))
+    text = mend_words("\n\n".join(filter(None, pages)))
     if not text:
         raise UnusableInput("the PDF has no text layer; run it through OCR first")
     stated = pdf.get_metadata_dict()
@@ -54,10 +63,17 @@ def _document(pdf: pypdfium2.PdfDocument) -> Document:
     )
 
 
-def _plain(text: str) -> str:
-    # "ef-/ficient" is one word, but "Anglo-/Saxon" keeps its hyphen.
-    joined = re.sub(f"{_BROKEN_WORD}(.?)", lambda m: m[1] if m[1].islower() else f"-{m[1]}", text)
-    return joined.replace("\r\n", "\n").strip()
+def _filled_in(pdf: pypdfium2.PdfDocument, page: pypdfium2.PdfPage) -> Iterator[str]:
+    """What was typed or chosen in a page's form fields, which is not in its text layer."""
+    for index in range(raw.FPDFPage_GetAnnotCount(page) if pdf.formenv else 0):
+        widget = raw.FPDFPage_GetAnnot(page, index)
+        size = 0
+        if raw.FPDFAnnot_GetFormFieldType(pdf.formenv, widget) in _FIELDS_WITH_TEXT:
+            size = raw.FPDFAnnot_GetFormFieldValue(pdf.formenv, widget, None, 0)
+        value = (ctypes.c_ushort * (size // 2))()
+        raw.FPDFAnnot_GetFormFieldValue(pdf.formenv, widget, value, size)
+        raw.FPDFPage_CloseAnnot(widget)
+        yield "\n".join(bytes(value).decode("utf-16-le", "replace").strip("\0 ").splitlines())
 
 
 def _tallest_lines(layer: pypdfium2.PdfTextPage) -> str:
