@@ -1,3 +1,5 @@
+from xml.sax.saxutils import escape
+
 import pytest
 from stages import convert_bytes
 
@@ -51,3 +53,37 @@ def test_records_overrules_a_preset():
 
 def test_a_feed_without_items_says_so():
     assert convert_bytes("<rss><channel/></rss>").reasons == ["it is RSS with no <item>"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("if a<b then AT&T; wins", "if a<b then AT&T; wins"),
+        ("Vector<T> in R&D; a guide", "Vector<T> in R&D; a guide"),
+        ("List<T> &amp; caf&eacute;&#33; ?a&copy=1", "List<T> & café! ?a&copy=1"),
+        ("<b>Vector<T></b> if a<b then <i>x</i>", "Vector<T> if a<b then x"),
+        ('<!-- c -->See <a href="x">this', "See this"),
+    ],
+)
+def test_a_feed_text_loses_only_real_markup(text, expected):
+    item = f"<title>{escape(text)}</title><description>{escape(text)}</description>"
+    assert convert_bytes(f"<rss><item>{item}</item></rss>").fields == [
+        [("title", expected), ("text", expected)]
+    ]
+
+
+def test_a_wiki_link_with_a_colon_is_text_unless_it_leads_to_another_language():
+    text = "See [[CSI: Miami]] and [[War: A history|the book]][[fr:Guerre]][[zh-yue:X]]"
+    xml = f"<mediawiki><page><revision><text>{text}</text></revision></page></mediawiki>"
+    assert convert_bytes(xml).documents[0].first("text") == "See CSI: Miami and the book"
+
+
+@pytest.mark.parametrize(
+    ("role", "is_author"), [('<contrib contrib-type="editor">', False), ("<contrib>", True)]
+)
+def test_an_editor_is_not_an_author(role, is_author):
+    [fields] = convert_bytes(
+        SAMPLES["JATS"].replace('<contrib contrib-type="author">', role)
+    ).fields
+    assert (("author", "Ann Lee") in fields) == is_author
+    assert (("surname", "Lee") in fields) != is_author

@@ -6,6 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from stages import convert, convert_bytes
 
+from docmill.convert import limits
+
 
 def test_onewex_sample_gives_the_published_fields(shared):
     manual = (shared / "seeds/onewex-converters.txt").read_text("utf-8")
@@ -142,3 +144,30 @@ def test_no_text_is_lost(parts):
     fields = [field for record in convert_bytes(xml).fields for field in record]
     kept = iter(escape("".join(value for name, value in fields if name != "element-name")))
     assert all(character in kept for character in re.sub("<[^>]*>", "", xml))
+
+
+@pytest.mark.parametrize("beside", ["", "<name>Shop</name>"])
+def test_records_in_a_wrapper_are_pointed_out(beside):
+    converted = convert_bytes(f"<c>{beside}<books>{'<book><t>x</t></book>' * 3}</books></c>")
+    assert len(converted.fields) == 1
+    assert "'records: book' would give" in list(converted.account.record_rules)[1]
+
+
+def test_a_child_of_the_root_is_limited_like_any_document(monkeypatch):
+    monkeypatch.setattr(limits, "WHOLE_FILE_BYTES", 1_000_000)
+    books = f"<books>{('<book><t>' + 'x' * 10_000 + '</t></book>') * 150}</books>"
+    [reason] = convert_bytes(f"<c>{books}</c>").reasons
+    assert "limit of 1 MB" in reason and "set 'records'" in reason
+    assert len(convert_bytes(f"<c>{books}</c>", records="book").fields) == 150
+    assert len(convert_bytes(books).fields) == 150
+
+
+@pytest.mark.parametrize(
+    ("content", "text"),
+    [
+        ("Note<a>1</a><b>2</b><code>3</code>", "Note 1 2 3"),
+        ("Two (<a>kite</a>s) <b>f</b>ly", "Two (kites) fly"),
+    ],
+)
+def test_links_and_code_start_a_word(content, text):
+    assert convert_bytes(f"<rec>{content}</rec>").documents[0].first("body") == text

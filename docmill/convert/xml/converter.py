@@ -12,8 +12,9 @@ from docmill.convert.content_types import XML
 from docmill.convert.converter import Converter, Filtered, Output
 from docmill.convert.resource import Resource
 from docmill.convert.xml import axml_input, presets
+from docmill.convert.xml.child_limit import ChildLimit
 from docmill.convert.xml.entities import Entities
-from docmill.convert.xml.fields import holds_prose, record_fields
+from docmill.convert.xml.fields import holds_prose, local_name, record_fields
 from docmill.convert.xml.reading import XmlReader
 from docmill.document import Document, Field
 from docmill.document_xml import DECLARATION
@@ -60,16 +61,25 @@ class XmlConverter(Converter):
         [(root, kept)] = self._read(
             lambda reader: [reader.parse(resource, limits.WHOLE_FILE_BYTES)]
         )
+        if self._root_as_document is None:
+            resource.rules += _advice(root)
         yield _document(record_fields(root), resource.url, resource.group_id, kept)
 
     def _children(self, resource: Resource) -> Iterator[Document]:
         resource.rules.append("children of the root")
-        return self._as_rows(resource, lambda reader: _children_of(reader, resource))
+        return self._as_rows(resource, lambda reader: _children_of(reader, resource), advises=True)
 
-    def _as_rows(self, resource: Resource, select: Selection) -> Iterator[Document]:
+    def _as_rows(
+        self, resource: Resource, select: Selection, advises: bool = False
+    ) -> Iterator[Document]:
+        number, advice = 0, []
         for number, (record, kept) in enumerate(self._read(select), 1):
+            if advises and number == 1 and not isinstance(record, str):
+                advice = _advice(record)
             fields = [Field("body", record)] if isinstance(record, str) else record_fields(record)
             yield _document(fields, *resource.row(number), kept)
+        if number == 1:
+            resource.rules += advice
 
     def _with_preset(
         self, resource: Resource, preset: presets.Preset, root: etree._Element
@@ -97,7 +107,9 @@ class XmlConverter(Converter):
 def _children_of(reader: XmlReader, resource: Resource) -> Iterator[etree._Element | str]:
     """The same sequence from both readers: no comments, and no second piece of a text."""
     is_text = False
-    for child in reader.root_children(resource):
+    limit = ChildLimit(resource)
+    for child in reader.root_children(limit.resource):
+        limit.start_next()
         if isinstance(child, str):
             if not is_text:
                 yield child
@@ -131,6 +143,18 @@ def named_records(reader: XmlReader, resource: Resource, name: str) -> Iterator[
         yield record
     if record is None:
         raise UnusableInput(f"it has no <{name}> element, which the setting 'records' asks for")
+
+
+def _advice(document: etree._Element) -> list[str]:
+    """For the summary, where the bulk of a file's only document is a list of records."""
+    node = document
+    while not holds_prose(node):
+        children = node[:_CHILDREN_SAMPLED]
+        if len(children) > 1 and _are_records(children):
+            [(name, _)] = Counter(map(local_name, children)).most_common(1)
+            return [f"one document; 'records: {name}' would give one for each <{name}>"]
+        node = max(children, key=len)
+    return []
 
 
 def _are_records(children: Iterable[etree._Element | str]) -> bool:

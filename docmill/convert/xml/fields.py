@@ -12,9 +12,8 @@ _XML_NAMESPACE = "http://www.w3.org/XML/1998/namespace"
 # Markup within a line, which may fall inside a word, in HTML, JATS, TEI and DocBook. Some of the
 # second group are also names of fields.
 _EMPHASIS = frozenset("bold em emph emphasis hi i italic sc strong sup underline".split())
-_INLINE = _EMPHASIS | set(
-    "a abbr b cite code font mark small span sub subscript superscript tt u".split()
-)
+_WORDS = frozenset("a abbr cite code tt".split())  # these start a word, but an ending may follow
+_INLINE = _EMPHASIS | _WORDS | set("b font mark small span sub subscript superscript u".split())
 _BLOCKS = frozenset(
     "br caption div h1 h2 h3 h4 h5 h6 head item l lg li list-item p para row sec sp speaker "
     "td th title tr".split()
@@ -96,7 +95,7 @@ def readable_text(element: etree._Element) -> str:
             pieces[-1:] = [piece.rstrip() for piece in pieces[-1:] if piece.strip()]
         elif name in _BLOCKS:
             gap = "\n"
-        elif name not in _INLINE:
+        elif name not in _INLINE or (name in _WORDS and (event == "start" or not node.tail)):
             gap = gap or " "
         text = node.text if event == "start" else node.tail if node is not element else None
         if text and not (gap == "\n" and text.isspace()):

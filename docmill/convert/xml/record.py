@@ -40,10 +40,13 @@ class Record:
         return list(map(read, elements))
 
     def one(self, name: str, *paths: str, read: Reader = readable_text) -> None:
-        self.add(name, *(" ".join(text.split()) for text in self.take(self.find(*paths)[:1], read)))
+        self.each_of(name, self.find(*paths)[:1], read)
 
     def each(self, name: str, *paths: str, read: Reader = readable_text) -> None:
-        self.add(name, *(" ".join(text.split()) for text in self.take(self.find(*paths), read)))
+        self.each_of(name, self.find(*paths), read)
+
+    def each_of(self, name: str, elements: Iterable[etree._Element], read: Reader) -> None:
+        self.add(name, *(" ".join(text.split()) for text in self.take(elements, read)))
 
     def joined(self, name: str, *paths: str, read: Reader = readable_text) -> None:
         self.add(name, "\n".join(self.take(self.find(*paths), read)))

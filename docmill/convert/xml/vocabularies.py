@@ -1,15 +1,12 @@
 """The fields of each known vocabulary's records."""
 
-import re
-
 from lxml import etree
 
+from docmill.convert.formats.loose_html import without_markup
 from docmill.convert.formats.prose_file import visible_text
 from docmill.convert.xml.fields import local_name, readable_text
 from docmill.convert.xml.record import Record, partial_date
 from docmill.document import Field
-
-_TAG = re.compile(r"</[A-Za-z]\w*>|<(?:br|p|img)\b[^>]*>|&#?\w+;")
 
 
 def rss_item(item: etree._Element) -> list[Field]:
@@ -40,8 +37,7 @@ def atom_entry(entry: etree._Element) -> list[Field]:
 
 def _perhaps_html(element: etree._Element) -> str:
     """RSS does not say whether a text is escaped HTML."""
-    text = readable_text(element)
-    return visible_text(text) if _TAG.search(text) else text
+    return without_markup(readable_text(element))
 
 
 def _atom_text(element: etree._Element) -> str:
@@ -152,19 +148,20 @@ def jats_article(article: etree._Element) -> list[Field]:
     record.joined("abstract", f"{meta}/abstract")
     record.joined("text", "body")
     record.date(f"{meta}/pub-date[@pub-type='epub']", f"{meta}/pub-date")
-    names = f"{meta}/contrib-group/contrib[@contrib-type='author']/*[{{*}}surname]"
-    record.each(
-        "author",
-        names,
-        f"{meta}//contrib/name",
-        read=lambda name: _name(name, "given-names", "surname"),
-    )
+    names = filter(_is_author, record.find(f"{meta}//contrib/*[{{*}}surname]"))
+    record.each_of("author", names, lambda name: _name(name, "given-names", "surname"))
     record.language()
     record.one("doi", f"{meta}/article-id[@pub-id-type='doi']")
     record.one("journal", "front/journal-meta//journal-title")
     record.each("reference", "back//ref")
     record.each("figure", "floats-group/*", "floats-wrap/*")
     return record.fields()
+
+
+def _is_author(name: etree._Element) -> bool:
+    """A contributor is one unless it, or else its group, states another role."""
+    role = name.xpath("string(../@contrib-type)") or name.xpath("string(../../@content-type)")
+    return str(role).lower() in ("", "author", "authors")
 
 
 def tei_text(tei: etree._Element) -> list[Field]:
