@@ -23,6 +23,7 @@ DATASETS = prepare_datasets()
 
 wildcard_constraints:
     dataset="[A-Za-z0-9_-]+",
+    extension="nt|rdf|ttl",
     fingerprint="[0-9a-f]+",
     step="[a-z]+",
     model=r"[\w.-]+",
@@ -34,9 +35,9 @@ include: "rules/stamps.smk"
 include: "rules/convert.smk"
 include: "rules/split.smk"
 include: "rules/enrich.smk"
-include: "rules/export.smk"
 include: "rules/materialize.smk"
 include: "rules/merge.smk"
+include: "rules/export.smk"
 include: "rules/validate.smk"
 include: "rules/report.smk"
 

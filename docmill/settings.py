@@ -47,6 +47,7 @@ class ConvertSettings:
     converters: tuple[ConverterSettings, ...] = ()
     records: str | None = None
     key: str | None = None
+    id: str | None = None
     dtds: tuple[Path, ...] = ()
     catalogs: tuple[Path, ...] = ()
     filter: FilterSettings = field(default_factory=FilterSettings)
@@ -80,11 +81,18 @@ class Dataset:
     enrich: EnrichSettings
     shapes: tuple[Path, ...]
     mapping: Path = DEFAULT_MAPPING
+    functions: tuple[Path, ...] = ()
+    validate: str = "graph"
+    vocabulary: Path | None = None
     exports: tuple[str, ...] = ()
     on_violation: str = "report"
     base_iri: str = "https://example.org/id/"
     part_mb: float = 12
     shard_mb: float = 5
+
+    @property
+    def base_of_ids(self) -> str | None:
+        return None if self.convert.id else self.base_iri
 
     @property
     def has_own_mapping(self) -> bool:

@@ -4,6 +4,8 @@ dependencies:
   - python=3.11
   - pip
   - pip:
+      - chardet==7.8.0
+      - jsonpath-rfc9535==1.0.1
       - lxml==6.2.1
       - morph-kgc==2.10.0
       - pandas==2.3.3
@@ -12,3 +14,4 @@ dependencies:
       - rdflib==7.2.1
       - resiliparse==2.1.0
       - ruamel-yaml==0.18.17
+      - saxonche==13.1.1

@@ -80,9 +80,14 @@ def export_paths(wildcards):
     patterns = {
         "jsonl": rules.export_records.output.records,
         "name-finder": rules.export_name_finder.output.folder,
+        "pages": rules.export_pages.output.folder,
     }
+    extensions = {"ntriples": "nt", "rdfxml": "rdf", "turtle": "ttl"}
+    patterns |= dict.fromkeys(extensions, rules.export_rdf.output.graph)
     return {
-        name: Path(expand(pattern, dataset=wildcards.dataset)[0])
+        name: Path(
+            expand(pattern, dataset=wildcards.dataset, extension=extensions.get(name, ""))[0]
+        )
         for name, pattern in patterns.items()
     }
 
@@ -113,6 +118,19 @@ def parts(pattern):
 
 def shards(pattern):
     return lambda wildcards: planned("plan_shards", "shard", pattern, [wildcards.dataset])
+
+
+def mapped(output):
+    """One output of every job that runs the mapping."""
+
+    def files(wildcards):
+        of_shards = shards(getattr(rules.materialize_shard.output, output))(wildcards)
+        of_files = expand(
+            getattr(rules.materialize_files.output, output), dataset=wildcards.dataset
+        )
+        return of_shards + (of_files if DATASETS[wildcards.dataset].mapping.source_files else [])
+
+    return files
 
 
 def every_part(pattern):

@@ -1,4 +1,4 @@
-# Reads enriched/. Writes what the setting `export` asks for.
+# Reads enriched/ and the graph. Writes what the setting `export` asks for.
 
 
 rule export_records:
@@ -33,3 +33,38 @@ rule export_name_finder:
         types=of_dataset("exported_types"),
     script:
         "../scripts/export_name_finder.py"
+
+
+rule export_rdf:
+    """Write the graph as N-Triples, RDF/XML or Turtle."""
+    input:
+        graph="<results>/{dataset}/graph.nq",
+        stamp=stamp("export"),
+    output:
+        graph="<results>/{dataset}/graph.{extension}",
+    log:
+        "<results>/{dataset}/logs/export_rdf.{extension}.log",
+    conda:
+        "../envs/documents.yaml"
+    params:
+        prefixes=of_dataset("mapping.prefixes"),
+    script:
+        "../scripts/export_rdf.py"
+
+
+rule export_pages:
+    """Write each document's statements as nested JSON-LD."""
+    input:
+        plan="<results>/{dataset}/.work/shard-plan",
+        graphs=mapped("graph"),
+        owners=mapped("owners"),
+        joins=mapped("joins"),
+        stamp=stamp("export"),
+    output:
+        folder=directory("<results>/{dataset}/pages"),
+    log:
+        "<results>/{dataset}/logs/export_pages.log",
+    conda:
+        "../envs/documents.yaml"
+    script:
+        "../scripts/export_pages.py"

@@ -1,4 +1,4 @@
-# Reads enriched/. Writes each shard's sorted statements, and its halves of the joins.
+# Reads enriched/ and the mapping's files. Writes sorted statements, and halves of the joins.
 
 
 rule materialize_shard:
@@ -10,6 +10,7 @@ rule materialize_shard:
     output:
         graph="<results>/{dataset}/.work/shards/{shard}.nq",
         joins="<results>/{dataset}/.work/shards/{shard}.joins.json",
+        owners="<results>/{dataset}/.work/shards/{shard}.owners.jsonl",
         account="<results>/{dataset}/.work/shards/{shard}.mapping.json",
     log:
         "<results>/{dataset}/logs/shards/{shard}.materialize_shard.log",
@@ -20,3 +21,23 @@ rule materialize_shard:
         base_iri=of_dataset("settings.base_iri"),
     script:
         "../scripts/materialize_shard.py"
+
+
+rule materialize_files:
+    """Run the mapping over the sources that are files."""
+    input:
+        stamp=stamp("files"),
+    output:
+        graph="<results>/{dataset}/.work/files.nq",
+        joins="<results>/{dataset}/.work/files.joins.json",
+        owners="<results>/{dataset}/.work/files.owners.jsonl",
+        account="<results>/{dataset}/.work/files.mapping.json",
+    log:
+        "<results>/{dataset}/logs/materialize_files.log",
+    conda:
+        "../envs/graph.yaml"
+    params:
+        mapping=of_dataset("mapping"),
+        base_iri=of_dataset("settings.base_iri"),
+    script:
+        "../scripts/materialize_files.py"

@@ -5,8 +5,8 @@ rule merge_graph:
     """Complete the joins, and merge all statements into one sorted file."""
     input:
         plan="<results>/{dataset}/.work/shard-plan",
-        shards=shards(rules.materialize_shard.output.graph),
-        joins=shards(rules.materialize_shard.output.joins),
+        shards=mapped("graph"),
+        joins=mapped("joins"),
         stamp=stamp("merge"),
     output:
         graph="<results>/{dataset}/graph.nq",

@@ -9,7 +9,7 @@ rule summarize_dataset:
         shard_plan="<results>/{dataset}/.work/shard-plan",
         parts=parts(rules.convert_part.output.account),
         enriched=shards(rules.enrich_shard.output.account),
-        mapped=shards(rules.materialize_shard.output.account),
+        mapped=mapped("account"),
         graph="<results>/{dataset}/.work/graph.json",
         validation="<results>/{dataset}/.work/validation.json",
         stamp=stamp("report"),

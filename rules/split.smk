@@ -41,6 +41,6 @@ rule split_shard:
     conda:
         "../envs/documents.yaml"
     params:
-        base_iri=of_dataset("settings.base_iri"),
+        base_iri=of_dataset("settings.base_of_ids"),
     script:
         "../scripts/split_shard.py"

@@ -11,7 +11,5 @@ with logs.to_file(snakemake.log[0]):
         originals=Path(snakemake.input.originals),
         mapping=snakemake.params.mapping,
         base_iri=snakemake.params.base_iri,
-        graph=Path(snakemake.output.graph),
-        joins=Path(snakemake.output.joins),
-        account=Path(snakemake.output.account),
+        **{name: Path(path) for name, path in snakemake.output.items()},
     )

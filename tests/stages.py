@@ -9,8 +9,9 @@ from lxml import etree
 from docmill import document_xml
 from docmill.accounts import MappingAccount, PartAccount
 from docmill.document import Document, Field
+from docmill.materialize.checks import check
+from docmill.materialize.reading import read_mapping
 from docmill.materialize.shard import materialize_shard
-from docmill.materialize.yarrrml import read_mapping
 from docmill.merge.nquads import merge_graph
 from docmill.original import Original
 from docmill.original_store import OriginalStore
@@ -80,7 +81,7 @@ def materialize(mapping, *shards, pages=None):
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
         (work / "m.yml").write_text(mapping, "utf-8")
-        rules = read_mapping(work / "m.yml", BASE)
+        check(rules := read_mapping(work / "m.yml", BASE))
         with OriginalStore(work / "part.zip", "w") as store:
             names = {
                 key: store.add(Original("", "text/html", html.encode()))
@@ -96,9 +97,11 @@ def materialize(mapping, *shards, pages=None):
                 for own in documents:
                     if own.group_id in names:
                         store.copy(part, names[own.group_id], own.id)
-            outputs.append([work / f"{number}.{kind}" for kind in ("nq", "joins", "account")])
+            outputs.append(
+                [work / f"{number}.{kind}" for kind in ("nq", "joins", "owners", "account")]
+            )
             materialize_shard(work / "shard.xml", work / "shard.zip", rules, BASE, *outputs[-1])
-        graphs, joins, accounts = zip(*outputs, strict=True)
+        graphs, joins, _, accounts = zip(*outputs, strict=True)
         merge_graph(graphs, joins, work / "graph.nq", work / "graph.json")
         lines = [line.decode() for line in (work / "graph.nq").read_bytes().splitlines()]
         return Mapped(lines, [MappingAccount.load(path) for path in accounts])

@@ -65,28 +65,32 @@ def _stages(run: LocalRun, dataset: Dataset, work: Path) -> Iterator[tuple[str, 
         print(f"{dropped['source']}, {dropped['rule']}: {dropped['reason']}", file=sys.stderr)
     yield "enriched", work / "enriched"
 
-    from docmill.materialize.shard import materialize_shard
-    from docmill.materialize.yarrrml import read_mapping
-    from docmill.merge.nquads import merge_graph
-
-    mapping = read_mapping(dataset.mapping, dataset.base_iri)
-    statements, joins = work / "statements", work / "joins"
-    materialize_shard(
-        work / "enriched",
-        originals,
-        mapping,
-        dataset.base_iri,
-        statements,
-        joins,
-        work / "counts",
-    )
-    merge_graph([statements], [joins], work / "graph", work / "counts")
+    _materialize(dataset, enriched, originals, work)
     yield "graph", work / "graph"
 
     from docmill.validate.graph import validate_graph
 
     validate_graph(work / "graph", dataset.shapes, work / "shacl", work / "counts")
     yield "shacl", work / "shacl"
+
+
+def _materialize(dataset: Dataset, enriched: Path, originals: Path, work: Path) -> None:
+    from docmill.materialize.checks import check
+    from docmill.materialize.files import materialize_files
+    from docmill.materialize.reading import read_mapping
+    from docmill.materialize.shard import materialize_shard
+    from docmill.merge.nquads import merge_graph
+
+    check(mapping := read_mapping(dataset.mapping, dataset.base_iri, dataset.functions))
+    of_shard, of_files = (
+        [work / f"{job}.{kind}" for kind in ("nq", "joins", "owners", "account")]
+        for job in ("shard", "files")
+    )
+    materialize_shard(enriched, originals, mapping, dataset.base_iri, *of_shard)
+    materialize_files(mapping, dataset.base_iri, *of_files)
+    merge_graph(
+        [of_shard[0], of_files[0]], [of_shard[1], of_files[1]], work / "graph", work / "counts"
+    )
 
 
 def _notes(account: PartAccount, dataset: Dataset, limit: int) -> Iterator[str]:

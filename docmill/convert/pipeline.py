@@ -14,6 +14,7 @@ from docmill.convert.warc.capture import capture_time
 from docmill.document import Document, Field
 from docmill.document_filter import DocumentFilter
 from docmill.errors import UnusableInput
+from docmill.iris import is_iri
 from docmill.original import Original
 from docmill.settings import ConverterSettings, ConvertSettings
 
@@ -76,7 +77,7 @@ class Pipeline:
         for outcome in outcomes:
             yield self._finish(outcome, resource) if isinstance(outcome, Document) else outcome
 
-    def _finish(self, document: Document, resource: Resource) -> Document | Filtered:
+    def _finish(self, document: Document, resource: Resource) -> Outcome:
         if resource.capture:
             document.fields.append(
                 Field("captured", capture_time(resource.capture["record"]["timestamp"]))
@@ -89,6 +90,11 @@ class Pipeline:
             self.keyed += 1
         if not self._filter.keeps(document):
             return Filtered(document.url)
+        if field := self._settings.id:
+            document.group_id = (document.first(field) or "").strip()
+            if not is_iri(document.group_id):
+                reason = f"its field '{field}' must hold its id, an absolute IRI"
+                return Rejected(document.url, f"{reason}, and holds '{document.group_id[:200]}'")
         self._filter.drop_fields(document)
         return document
 

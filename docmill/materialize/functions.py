@@ -1,15 +1,17 @@
-"""The functions that a mapping may call: morph-kgc's, and the comparisons that conditions need."""
+"""The functions that a mapping may call: morph-kgc's, the user's, and comparisons."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from inspect import signature
 from itertools import product
+from pathlib import Path
 from typing import Any
 
 from docmill.errors import suggestion
 from docmill.materialize.located_yaml import MappingProblem
 from docmill.materialize.rules import Call
+from docmill.materialize.user_functions import declared_in
 
 _IDLAB = ("", "https://w3id.org/imec/idlab/function#", "http://example.com/idlab/function/")
 _ALL_OF = "all of"  # no mapping can spell this name
@@ -52,7 +54,7 @@ def all_of(conditions: Sequence[Call]) -> Call:
 
 
 @cache
-def resolve(call: Call) -> Function:
+def resolve(call: Call, files: tuple[Path, ...]) -> Function:
     name = local_name(call.function)
     if name == _ALL_OF:
         return Function(lambda *verdicts: all(_text(verdict) == "true" for verdict in verdicts))
@@ -65,13 +67,15 @@ def resolve(call: Call) -> Function:
         return Function(comparison, takes_missing=True)
     if name in _UNREPEATABLE:
         raise MappingProblem(call, f"{name} would give another graph in every run.")
-    return _built_in(call, name)
+    return _declared(call, name, files)
 
 
-def _built_in(call: Call, name: str) -> Function:
+def _declared(call: Call, name: str, files: tuple[Path, ...]) -> Function:
     from docmill.materialize import morph  # slow to import, and most mappings call no function
 
     known = morph.built_in_functions()
+    for path in files:
+        known |= declared_in(path)
     if call.function not in known:
         advice = suggestion(name, {*map(local_name, known), *_COMPARISONS} - {name})
         raise MappingProblem(call, f"there is no function {call.function}. {advice}")

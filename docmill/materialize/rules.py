@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, is_dataclass
 from enum import StrEnum
+from pathlib import Path
 from typing import TypeVar
 
 DOCUMENT = "__DOCUMENT__"
@@ -21,9 +22,15 @@ class Kind(StrEnum):
     BLANK = "blanknode"
 
 
+class Formulation(StrEnum):
+    XPATH = "xpath"
+    CSV = "csv"
+    JSONPATH = "jsonpath"
+
+
 @dataclass(frozen=True)
 class Reference:
-    xpath: str
+    path: str  # XPath, JSONPath or a column's name
     line: int = 0
 
 
@@ -76,6 +83,10 @@ class Statement:
 class Source:
     access: str
     iterator: Reference
+    formulation: Formulation = Formulation.XPATH
+    path: Path | None = None  # unless it is __DOCUMENT__ or __XHTML__
+    delimiter: str = ""
+    encoding: str = ""
 
 
 @dataclass(frozen=True)
@@ -90,9 +101,16 @@ class TriplesMap:
 
 @dataclass(frozen=True)
 class Mapping:
+    path: Path
     prefixes: dict[str, str]
     triples_maps: tuple[TriplesMap, ...]
     base: str = ""  # for relative IRIs, in place of each document's URL
+    repairs_iris: bool = True  # RML instead wants an illegal one left out
+    function_files: tuple[Path, ...] = ()
+
+    @property
+    def source_files(self) -> list[Path]:
+        return sorted({source.path for source in find(Source, self.triples_maps) if source.path})
 
     def joins_to(self, parent: TriplesMap) -> list[tuple[TriplesMap, Join]]:
         children = ((child, join) for child in self.triples_maps for join in find(Join, child))

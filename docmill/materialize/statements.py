@@ -1,10 +1,16 @@
 """Combine a table's terms into statements."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
+from pathlib import Path
+from typing import Any
 
+from docmill.accounts import MappingAccount
 from docmill.digests import digest
+from docmill.document_graphs import Owner, Share, write_shard
 from docmill.joins import JoinSides
+from docmill.materialize.extraction import Extraction
 from docmill.materialize.rules import (
     XHTML,
     Join,
@@ -23,45 +29,81 @@ _DEFAULT_GRAPH = {"<http://www.w3.org/ns/r2rml#defaultGraph>", "<http://w3id.org
 class Statements:
     """N-Quads lines, and the halves of those that wait for a join."""
 
-    def __init__(self, mapping: Mapping) -> None:
-        self.lines: set[str] = set()
-        self.joins = JoinSides()
+    def __init__(
+        self, mapping: Mapping, extractions: Iterable[Extraction], base_iri: str | None
+    ) -> None:
+        self.account = MappingAccount()
+        self._shares: dict[Owner, Share] = defaultdict(Share)
+        self._parents: set[tuple[str, str]] = set()
         self._mapping = mapping
         self._by_name = {triples_map.name: triples_map for triples_map in mapping.triples_maps}
+        for extraction in extractions:
+            table = Table(
+                extraction.triples_map.name, extraction.paths, extraction.rows, mapping, base_iri
+            )
+            self._add(extraction.triples_map, table)
+            self._account_for(extraction, table)
 
-    def add(self, triples_map: TriplesMap, table: Table) -> None:
+    def save(self, graph: Path, joins: Path, owners: Path, account: Path) -> None:
+        write_shard(self._shares, graph, owners)
+        self._sides().save(joins)
+        self.account.save(account)
+
+    def joined(self) -> list[str]:
+        """All lines, sorted, for when there are no other rows to join with."""
+        lines = (line for share in self._shares.values() for line in share.lines)
+        return sorted({*lines, *self._sides().statements()})
+
+    def _sides(self) -> JoinSides:
+        return JoinSides(
+            {c for share in self._shares.values() for c in share.children}, self._parents
+        )
+
+    def _account_for(self, extraction: Extraction, table: Table) -> None:
+        self.account.dropped += table.dropped
+        found = {extraction.source.iterator.path or extraction.source.access: bool(table.origins)}
+        found |= {f"$({path})": any(column) for path, column in table.columns.items() if column}
+        for path, matched in found.items():
+            listing = self.account.matched if matched else self.account.unmatched
+            listing.append(f"{extraction.triples_map.name}: {path}")
+
+    def _add(self, triples_map: TriplesMap, table: Table) -> None:
+        shares = [[self._shares[Owner(o.id, o.url or str(o.part))]] for o in table.origins]
         subjects = table.where(triples_map.condition, _terms(table, triples_map.subjects))
         for statement in triples_map.statements:
             self._add_statement(
-                triples_map, statement, table, table.where(statement.condition, subjects)
+                triples_map, statement, table, table.where(statement.condition, subjects), shares
             )
         for child, join in self._mapping.joins_to(triples_map):
             keys = self._keys(child, join, join.parent_keys, table)
             for own_keys, own_subjects in zip(keys, subjects, strict=True):
-                self.joins.parents.update(product(own_keys, own_subjects))
+                self._parents.update(product(own_keys, own_subjects))
 
     def _add_statement(
-        self, owner: TriplesMap, statement: Statement, table: Table, subjects: Column
+        self,
+        owner: TriplesMap,
+        statement: Statement,
+        table: Table,
+        subjects: Column,
+        shares: list[list[Share]],
     ) -> None:
         endings = _endings(table, owner.graphs + statement.graphs)
         forward = _terms(table, statement.predicates)
         objects = _terms(table, [term for term in statement.objects if isinstance(term, TermMap)])
-        self.lines.update(
-            f"{s} {p} {o}{end}" for s, p, o, end in _each(subjects, forward, objects, endings)
-        )
+        for share, s, p, o, end in _each(shares, subjects, forward, objects, endings):
+            share.lines.add(f"{s} {p} {o}{end}")
         inverse = _terms(table, statement.inverse_predicates)
         if statement.inverse_predicates:
-            self.lines.update(
-                f"{o} {p} {s}{end}" for s, p, o, end in _each(subjects, inverse, objects, endings)
-            )
+            for share, s, p, o, end in _each(shares, subjects, inverse, objects, endings):
+                share.lines.add(f"{o} {p} {s}{end}")
 
         for join in statement.objects:
             if isinstance(join, Join):
                 keys = self._keys(owner, join, join.child_keys, table)
-                for key, s, p, end in _each(keys, subjects, forward, endings):
-                    self.joins.children.add((key, f"{s} {p} ", end))
-                for key, s, p, end in _each(keys, subjects, inverse, endings):
-                    self.joins.children.add((key, "", f" {p} {s}{end}"))
+                for share, key, s, p, end in _each(shares, keys, subjects, forward, endings):
+                    share.children.add((key, f"{s} {p} ", end))
+                for share, key, s, p, end in _each(shares, keys, subjects, inverse, endings):
+                    share.children.add((key, "", f" {p} {s}{end}"))
 
     def _keys(self, child: TriplesMap, join: Join, values: Sequence[Value], table: Table) -> Column:
         parent = self._by_name[join.parent]
@@ -78,12 +120,13 @@ def _scope(child: TriplesMap, parent: TriplesMap, join: Join, origin: Origin) ->
     if not join.child_keys and _iterations(child.sources) == _iterations(parent.sources):
         return repr(origin)
     if all(source.access == XHTML for source in child.sources + parent.sources):
-        return f"{origin.id} {origin.page}"
-    return "" if join.child_keys else origin.id
+        return f"{origin.id} {origin.part}"
+    reads_files = any(source.path for source in child.sources + parent.sources)
+    return "" if join.child_keys or reads_files else origin.id
 
 
 def _iterations(sources: Sequence[Source]) -> list[tuple[str, str]]:
-    return [(source.access, source.iterator.xpath) for source in sources]
+    return [(source.access, source.iterator.path) for source in sources]
 
 
 def _terms(table: Table, term_maps: Sequence[TermMap]) -> Column:
@@ -105,6 +148,6 @@ def _endings(table: Table, graphs: Sequence[TermMap]) -> Column:
     ]
 
 
-def _each(*columns: Column) -> Iterator[tuple[str, ...]]:
+def _each(*columns: list[list[Any]]) -> Iterator[tuple[Any, ...]]:
     for choices in zip(*columns, strict=True):
         yield from product(*choices)

@@ -1,13 +1,23 @@
 """The rows of one source within a shard, and the terms that they give."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
 from docmill.accounts import DroppedValue
+from docmill.digests import digest
 from docmill.iris import is_iri, node_iri
 from docmill.materialize import functions, morph, rdf_terms
-from docmill.materialize.rules import Call, Kind, Reference, Template, TermMap, Token, Value
+from docmill.materialize.rules import (
+    Call,
+    Kind,
+    Mapping,
+    Reference,
+    Template,
+    TermMap,
+    Token,
+    Value,
+)
 from docmill.materialize.xpath import Row
 
 Column = list[list[str]]  # any number of values for each row
@@ -18,7 +28,7 @@ class Origin(NamedTuple):
 
     id: str
     url: str
-    page: int  # which of the document's pages, for rows of __XHTML__
+    part: int | str  # which of the document's pages, for rows of __XHTML__; or a file's name
     number: int  # of the row within the document or page
 
 
@@ -26,23 +36,24 @@ class Table:
     def __init__(
         self,
         name: str,
-        xpaths: Sequence[str],
+        paths: Sequence[str],
         rows: Sequence[tuple[Origin, Row]],
-        base_iri: str,
-        relative_to: str,
+        mapping: Mapping,
+        base_iri: str | None,
     ) -> None:
+        """Blank nodes become IRIs under `base_iri`, if there is one."""
         self.origins = [origin for origin, _ in rows]
-        self.columns = {xpath: [row[i] for _, row in rows] for i, xpath in enumerate(xpaths)}
+        self.columns = {path: [row[i] for _, row in rows] for i, path in enumerate(paths)}
         self.dropped: list[DroppedValue] = []
         self._name = name
         self._base_iri = base_iri
-        self._relative_to = relative_to
+        self._mapping = mapping
 
     def terms(self, term_map: TermMap) -> Column:
         """Each row's terms, in N-Quads syntax. A missing value gives none."""
         if term_map.value is None:
             column = self._blank_nodes(
-                [[f"{self._name} {o.page} {o.number}"] for o in self.origins]
+                [[f"{self._name} {o.part} {o.number}"] for o in self.origins]
             )
         elif term_map.kind is Kind.BLANK:
             column = self._blank_nodes(self.texts(term_map.value))
@@ -67,7 +78,7 @@ class Table:
         """Like `texts`, but a function's lists and numbers stay what they are, for another."""
         if isinstance(value, Template):
             return [list(map("".join, own)) for own in self._combinations(value.parts)]
-        function = functions.resolve(value)
+        function = functions.resolve(value, self._mapping.function_files)
         results: list[list[Any]] = []
         columns = [self._results(argument) for _, argument in value.arguments]
         for origin, *choices in zip(self.origins, *columns, strict=True):
@@ -90,7 +101,7 @@ class Table:
 
     def _column(self, part: str | Reference | Token) -> Column:
         if isinstance(part, Reference):
-            return self.columns[part.xpath]
+            return self.columns[part.path]
         if isinstance(part, Token):
             return [[origin.url if part is Token.URL else origin.id] for origin in self.origins]
         return [[part]] * len(self.origins)
@@ -121,8 +132,13 @@ class Table:
         return _once_each(self._combinations(gaps), lambda rows: morph.fill_iris(template, rows))
 
     def _repaired(self, iri: str, origin: Origin) -> str | None:
-        if repaired := rdf_terms.repair_iri(iri, self._relative_to or origin.url):
+        base = self._mapping.base
+        if self._mapping.repairs_iris and (
+            repaired := rdf_terms.repair_iri(iri, base or origin.url)
+        ):
             return f"<{repaired}>"
+        if not self._mapping.repairs_iris and is_iri(base + iri):
+            return f"<{base}{iri}>"
         self._drop(origin, iri, "it is not an IRI, and cannot be made one")
         return None
 
@@ -162,6 +178,8 @@ class Table:
         return None
 
     def _blank_nodes(self, labels: Column) -> Column:
+        if self._base_iri is None:
+            return [[f"_:b{digest(label)[:24]}" for label in own] for own in labels]
         return [
             [f"<{node_iri(self._base_iri, label, origin.id)}>" for label in own]
             for origin, own in zip(self.origins, labels, strict=True)
@@ -170,7 +188,11 @@ class Table:
     def _drop(self, origin: Origin, value: str, reason: str) -> None:
         self.dropped.append(
             DroppedValue(
-                source=origin.url, stage="materialize", rule=self._name, value=value, reason=reason
+                source=origin.url or f"{origin.part}?row={origin.number}",
+                stage="materialize",
+                rule=self._name,
+                value=value,
+                reason=reason,
             )
         )
 
@@ -180,5 +202,5 @@ def _once_each(
 ) -> Column:
     """Fill in each distinct combination of values once, however many rows have it."""
     distinct = list({values: None for own in rows for values in own})
-    filled: Mapping[tuple[str, ...], str] = dict(zip(distinct, fill(distinct), strict=True))
+    filled = dict(zip(distinct, fill(distinct), strict=True))
     return [[filled[values] for values in own] for own in rows]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from docmill.materialize.located_yaml import MappingProblem
-from docmill.materialize.rules import Reference, Template, Token
+from docmill.materialize.rules import Reference, Template, Token, Value
 
 # Prefixes that YARRRML predefines. A mapping's own declarations win.
 PREDEFINED = {
@@ -59,8 +59,7 @@ def parse(text: str, line: int, externals: Mapping[str, str]) -> Template:
 def _parts(text: str, line: int, externals: Mapping[str, str]) -> Iterator[str | Reference | Token]:
     while True:
         before, opened, text = text.partition("$(")
-        for index, piece in enumerate(TOKEN.split(before)):
-            yield Token(piece) if index % 2 else str(piece)
+        yield from with_tokens(before)
         if not opened:
             return
         end = top_level(text, ")", line)
@@ -71,6 +70,19 @@ def _parts(text: str, line: int, externals: Mapping[str, str]) -> Iterator[str |
             yield Token(inner)
         else:
             yield Reference(inner.removeprefix("\\"), line)
+
+
+def with_tokens(text: str) -> list[str | Token]:
+    pieces = enumerate(TOKEN.split(text))
+    return [Token(piece) if index % 2 else str(piece) for index, piece in pieces if piece]
+
+
+def check_language(language: Value, line: int) -> None:
+    match language:
+        case Template((str(tag),)) if not re.fullmatch(
+            r"([A-Za-z]{2,3}|[ix])([-_][A-Za-z0-9]{1,8})*", tag
+        ):
+            raise MappingProblem(line, f"'{tag}' is not a language tag, such as en or pt-BR.")
 
 
 def top_level(text: str, marks: str, line: int) -> int:

@@ -13,8 +13,6 @@ from docmill.digests import digest
 from docmill.document import bare_name
 from docmill.document_xml import string_value
 from docmill.errors import suggestion
-from docmill.materialize.located_yaml import MappingProblem
-from docmill.materialize.rules import Reference
 from docmill.materialize.templates import TOKEN
 from docmill.xpath_numbers import number_text
 
@@ -37,12 +35,10 @@ _PREFIX_OR_VARIABLE = re.compile(r"([A-Za-z_][\w.-]*):(?!:)|\$")
 
 
 class RowReader:
-    def __init__(
-        self, iterator: Reference, xpaths: Sequence[str], prefixes: Mapping[str, str]
-    ) -> None:
+    def __init__(self, iterator: str, xpaths: Sequence[str], prefixes: Mapping[str, str]) -> None:
         self._rows: list[Row] = []
         # As a predicate's arguments, references get the true context: position(), `/`, attributes.
-        arguments = ", ".join(map(_with_variables, xpaths))
+        arguments = ", ".join(map(with_variables, xpaths))
         functions: Any = {
             (_OWN, "row"): self._keep,
             (_OWN, "date"): _date,
@@ -50,7 +46,7 @@ class RowReader:
             (_OWN, "content-hash"): _content_hash,
         }
         self._evaluate = etree.XPath(
-            f"({_with_variables(iterator.xpath)})[docmill:row({arguments})]",
+            f"({with_variables(iterator)})[docmill:row({arguments})]",
             namespaces=_namespaces(prefixes),
             extensions=functions,
             smart_strings=False,
@@ -66,35 +62,30 @@ class RowReader:
         return False
 
 
-def check(reference: Reference, prefixes: Mapping[str, str]) -> None:
-    """libxml2 looks up a function or prefix only on reaching it, so they are looked up here."""
-    bare = _STRING.sub("''", reference.xpath)
-    problem = f"bad XPath {reference.xpath}"
+def problem_with(path: str, prefixes: Mapping[str, str]) -> str:
+    """Why it is not XPath 1.0. libxml2 looks up a function or prefix only on reaching it."""
+    bare = _STRING.sub("''", path)
     for name in _CALL.findall(bare):
         if name not in _CALLABLE | _OPERATORS:
-            advice = suggestion(name, _CALLABLE)
-            raise MappingProblem(
-                reference, f"{problem}: XPath 1.0 has no function {name}(). {advice}"
-            )
+            return f"XPath 1.0 has no function {name}(). {suggestion(name, _CALLABLE)}"
     for found in _PREFIX_OR_VARIABLE.finditer(bare.replace("::", " ")):
         if found[1] not in (*_namespaces(prefixes), "xml"):
-            raise MappingProblem(reference, f"{problem}: '{found[0]}' is not declared.")
+            return f"'{found[0]}' is not declared."
     try:
-        etree.XPath(reference.xpath)
-        for pattern in _REGEX_ARGUMENT.findall(reference.xpath):
+        etree.XPath(path)
+        for pattern in _REGEX_ARGUMENT.findall(path):
             re.compile(pattern[1:-1])
-        RowReader(Reference("/*"), [reference.xpath], prefixes).read(
-            etree.Element("document"), "", ""
-        )
+        RowReader("/*", [path], prefixes).read(etree.Element("document"), "", "")
     except FAILURES as error:
-        raise MappingProblem(reference, f"{problem}: {error}.") from error
+        return f"{error}."
+    return ""
 
 
 def _namespaces(prefixes: Mapping[str, str]) -> dict[str, str]:
     return {prefix: iri for prefix, iri in prefixes.items() if prefix and iri} | _NAMESPACES
 
 
-def _with_variables(xpath: str) -> str:
+def with_variables(xpath: str) -> str:
     """Tokens become variables, so that a URL can never be read as part of the expression."""
     pieces = _STRING.split(xpath)
     for index, piece in enumerate(pieces):

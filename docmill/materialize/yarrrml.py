@@ -10,8 +10,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from docmill.errors import DocmillError, suggestion
-from docmill.materialize import functions, located_yaml, templates, xpath
+from docmill.errors import suggestion
+from docmill.materialize import functions, located_yaml, templates
+from docmill.materialize.checks import locating
 from docmill.materialize.located_yaml import (
     MappingProblem,
     Text,
@@ -21,8 +22,6 @@ from docmill.materialize.located_yaml import (
     section,
 )
 from docmill.materialize.rules import (
-    DOCUMENT,
-    XHTML,
     Call,
     Join,
     Kind,
@@ -34,8 +33,8 @@ from docmill.materialize.rules import (
     TermMap,
     TriplesMap,
     Value,
-    find,
 )
+from docmill.materialize.sources import make_source
 
 _RDF_TYPE = Template((templates.PREDEFINED["rdf"] + "type",))
 _KIND_SUFFIX = re.compile(r"~(iri|literal|blanknode)$")
@@ -56,7 +55,14 @@ _TRIPLES_MAP = {
     "graphs": "graph g",
     "condition": "conditions c",
 }
-_SOURCE = {"access": "", "referenceFormulation": "", "iterator": ""}
+_SOURCE = {
+    "access": "",
+    "referenceFormulation": "",
+    "iterator": "",
+    "delimiter": "",
+    "encoding": "",
+    "type": "",
+}
 _CALL = {"function": "fn f", "parameters": "pms"}
 _PARAMETER = {"parameter": "pm", "value": "v", "from": ""}
 _STYLE = {"type": "", "datatype": "", "language": ""}
@@ -72,19 +78,14 @@ _STATEMENT = {
 }
 
 
-def read_mapping(path: Path, base_iri: str) -> Mapping:
-    """Read and check a mapping. `$(_base_iri)` is defined in every one."""
-    reader = _Reader({"base_iri": base_iri})
-    try:
-        return reader.mapping(located_yaml.load(path.read_bytes()))
-    except MappingProblem as problem:
-        within = f", mapping '{reader.current}'" if reader.current else ""
-        raise DocmillError(f"{path}, line {problem.line}{within}: {problem}") from problem
+def read_yarrrml(path: Path, externals: dict[str, str]) -> Mapping:
+    with locating(path):
+        return _Reader(path, externals).mapping(located_yaml.load(path.read_bytes()))
 
 
 class _Reader:
-    def __init__(self, externals: dict[str, str]) -> None:
-        self.current = ""
+    def __init__(self, path: Path, externals: dict[str, str]) -> None:
+        self._path = path
         self._externals = externals
         self._prefixes = dict(templates.PREDEFINED)
         self._base = ""
@@ -102,23 +103,15 @@ class _Reader:
         bodies = as_keys(keys["mappings"])
         triples_maps = []
         for name, body in bodies.items():
-            self.current = str(name)
-            triples_maps.append(triples_map := self._triples_map(body))
-            for reference in find(Reference, triples_map):
-                xpath.check(reference, self._prefixes)
-            for call in find(Call, triples_map):
-                functions.resolve(call)
-            for join in find(Join, triples_map):
-                if join.parent not in bodies:
-                    advice = suggestion(join.parent, bodies)
-                    raise MappingProblem(join, f"there is no mapping '{join.parent}'. {advice}")
-        return Mapping(declared, tuple(triples_maps), self._base)
+            with locating(self._path, name):
+                triples_maps.append(self._triples_map(str(name), body))
+        return Mapping(self._path, declared, tuple(triples_maps), self._base)
 
-    def _triples_map(self, node: Any) -> TriplesMap:
+    def _triples_map(self, name: str, node: Any) -> TriplesMap:
         keys = section(node, _TRIPLES_MAP, "sources")
         subjects = self._resources(keys.get("subjects")) or (TermMap(None, Kind.BLANK),)
         return TriplesMap(
-            name=self.current,
+            name=name,
             sources=tuple(self._sources(keys["sources"])),
             subjects=subjects,
             statements=tuple(map(self._statement, as_list(keys.get("predicateobjects")))),
@@ -130,15 +123,28 @@ class _Reader:
         if isinstance(node, Text) and node in self._named_sources:
             node = self._named_sources[node]
         if isinstance(node, dict):
-            keys = section(node, _SOURCE, "access")
-            yield _source(as_text(keys["access"]), keys.get("iterator"))
+            yield self._source(section(node, _SOURCE, "access"))
         elif isinstance(node, Text):
-            yield _source(node, None)
+            yield self._source({"access": node})
         elif node and isinstance(node[0], Text) and node[0] not in self._named_sources:
-            yield _source(node[0], node[-1] if len(node) > 1 else None)
+            yield self._source(dict(zip(("access", "iterator"), node, strict=False)))
         else:
             for entry in node:
                 yield from self._sources(entry)
+
+    def _source(self, keys: dict[str, Any]) -> Source:
+        texts = _texts(keys)
+        access = texts["access"]
+        for name, value in self._externals.items():
+            access = access.replace(f"$(_{name})", value)
+        if suffix := re.search(r"~(\w+)$", access):
+            access = access[: suffix.start()]
+        formulation = suffix[1] if suffix else texts.get("referenceFormulation", "")
+        iterator = Reference(texts.get("iterator", ""), keys.get("iterator", keys["access"]).line)
+        options = {
+            name: texts.get(name, "").replace("\\t", "\t") for name in ("delimiter", "encoding")
+        }
+        return make_source(access, formulation, iterator, self._path, **options)
 
     def _statement(self, node: Any) -> Statement:
         if isinstance(node, list):
@@ -192,7 +198,7 @@ class _Reader:
 
         value: Value | None = None
         if "function" in keys:
-            value = self._call(keys)
+            value = self._call(keys, gives_iri=kind is Kind.IRI)
         elif text is not None:
             value = templates.parse(_KIND_SUFFIX.sub("", text), text.line, self._externals)
             if kind is None and templates.looks_like_iri(value, self._prefixes):
@@ -205,17 +211,26 @@ class _Reader:
 
         datatype = self._term(keys["datatype"], {}, Kind.IRI).value if "datatype" in keys else None
         language = self._value(keys["language"]) if "language" in keys else None
+        if language:
+            templates.check_language(language, keys["language"].line)
         if bool(datatype) + bool(language) > (kind is Kind.LITERAL):
             raise MappingProblem(
                 node, "a literal has a datatype or a language; nothing else has either."
             )
         return TermMap(value, kind or Kind.LITERAL, datatype, language, self._condition(keys))
 
-    def _value(self, node: Any) -> Value:
+    def _value(self, node: Any, is_in_iri: bool = False) -> Value:
         if isinstance(node, dict):
             keys = section(node, _TERM)
-            return self._call(keys) if "function" in keys else self._value(keys.get("value"))
-        return templates.parse(as_text(node), node.line, self._externals)
+            is_in_iri |= keys.get("type") == Kind.IRI
+            if "function" in keys:
+                return self._call(keys, is_in_iri)
+            return self._value(keys.get("value"), is_in_iri)
+        text = as_text(node)
+        value = templates.parse(text.removesuffix("~iri"), text.line, self._externals)
+        if (is_in_iri or text.endswith("~iri")) and templates.looks_like_iri(value, self._prefixes):
+            return templates.expand_prefix(value, text.line, self._prefixes)
+        return value
 
     def _condition(self, keys: dict[str, Any]) -> Call | None:
         calls = [self._call(self._call_keys(node)) for node in as_list(keys.get("condition"))]
@@ -224,11 +239,13 @@ class _Reader:
     def _call_keys(self, node: Any) -> dict[str, Any]:
         return {"function": node} if isinstance(node, Text) else section(node, _CALL, "function")
 
-    def _call(self, keys: dict[str, Any]) -> Call:
+    def _call(self, keys: dict[str, Any], gives_iri: bool = False) -> Call:
         written = as_text(keys["function"])
         name, inline, rest = written.partition("(")
         parameters = _inline_parameters(rest, written.line) if inline else _parameters(keys)
-        arguments = tuple((parameter, self._value(value)) for parameter, value, _ in parameters)
+        arguments = tuple(
+            (parameter, self._value(value, gives_iri)) for parameter, value, _ in parameters
+        )
         [function] = templates.expand_prefix(
             Template((name.strip(),)), written.line, self._prefixes
         ).parts
@@ -258,17 +275,6 @@ class _Reader:
 
 def _texts(node: Any) -> dict[str, str]:
     return {str(name): str(as_text(value)) for name, value in as_keys(node).items()}
-
-
-def _source(access: Text, iterator: Any) -> Source:
-    name = access.removesuffix("~xpath")
-    if name not in (DOCUMENT, XHTML):
-        raise MappingProblem(
-            access, f"the source '{access}' cannot be read. Use {DOCUMENT}~xpath or {XHTML}~xpath."
-        )
-    if iterator is None:
-        return Source(name, Reference("/*", access.line))
-    return Source(name, Reference(str(as_text(iterator)), iterator.line))
 
 
 def _style(extra: list[Any]) -> dict[str, Any]:

@@ -13,15 +13,19 @@ from docmill.part_index import Entry
 
 
 def split_shard(
-    plan: Path, shard: str, dataset: str, base_iri: str, documents: Path, originals: Path
+    plan: Path, shard: str, dataset: str, base_iri: str | None, documents: Path, originals: Path
 ) -> None:
-    """A joined document has the URL of its first piece, and all their fields in source order."""
+    """A joined document has the URL of its first piece, and all their fields in source order.
+
+    Without `base_iri`, the group-ids are the documents' own IRIs.
+    """
     joined: dict[str, Document] = {}
     with OriginalStore(originals, "w") as store:
         for piece, original, part_originals in _pieces(plan, shard):
             document = joined.setdefault(piece.group_id, piece)
             if document is piece:
-                document.id = document_iri(base_iri, dataset, document.group_id)
+                key = document.group_id
+                document.id = document_iri(base_iri, dataset, key) if base_iri else key
             else:
                 document.fields += piece.fields
             if original:

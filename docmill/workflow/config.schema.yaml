@@ -73,10 +73,10 @@ $defs:
         propertyNames: {type: string}
         additionalProperties: {$ref: "#/$defs/chain"}
       export:
-        description: Further outputs, which are jsonl and name-finder.
+        description: Further outputs, which are jsonl, name-finder, ntriples, pages, rdfxml and turtle.
         type: [string, array]
-        pattern: ^(jsonl|name-finder)$
-        items: {enum: [jsonl, name-finder]}
+        pattern: ^(jsonl|name-finder|ntriples|pages|rdfxml|turtle)$
+        items: {enum: [jsonl, name-finder, ntriples, pages, rdfxml, turtle]}
       converters:
         description: Your converters, tried in order before the built-in ones.
         type: array
@@ -110,6 +110,9 @@ $defs:
       key:
         description: The field that gives the group-id. Documents with equal keys join.
         <<: *text
+      id:
+        description: The field that holds a document's existing IRI. Documents with equal ones join.
+        <<: *text
       entities:
         description: How to find entities, or false for none.
         type: [object, boolean]
@@ -141,11 +144,20 @@ $defs:
             description: What runs the model.
             enum: [fast, spacy]
       mapping:
-        description: A YARRRML file.
+        description: A YARRRML file, or RML in Turtle.
         <<: *text
+      functions:
+        description: Python files of functions that the mapping may call.
+        <<: *texts
       shapes:
         description: SHACL files in Turtle and names of built-in shapes.
         <<: *texts
+      validate:
+        description: Whether the merged graph is validated, or each document alone.
+        enum: [graph, documents]
+      vocabulary:
+        description: A release of schema.org, for the built-in shapes.
+        <<: *text
       on_violation:
         description: Whether a graph that does not conform fails the run.
         enum: [report, fail]

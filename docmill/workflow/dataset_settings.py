@@ -37,6 +37,8 @@ def read_dataset(name: str, own: dict[str, Any], shared: dict[str, Any], start: 
     }
     if "name-finder" in exports and not entities:
         raise DocmillError("The export name-finder needs entities, which are turned off.")
+    if "id" in own and "key" in own:
+        raise DocmillError("Set either 'id' or 'key'. Documents with equal ids join as well.")
     keeps_xml_records = "name-finder" in exports or bool(chains)
     return Dataset(
         name=name,
@@ -46,9 +48,13 @@ def read_dataset(name: str, own: dict[str, Any], shared: dict[str, Any], start: 
         ),
         enrich=EnrichSettings(chains, after, entities, "jsonl" in exports),
         exports=exports,
+        functions=tuple(
+            _file(entry, start, "functions file") for entry in _several(own.get("functions", []))
+        ),
+        vocabulary=_file(own["vocabulary"], start, "vocabulary") if "vocabulary" in own else None,
         mapping=_file(own["mapping"], start, "mapping") if "mapping" in own else DEFAULT_MAPPING,
         shapes=tuple(_shapes(entry, start) for entry in _several(own.get("shapes", "default"))),
-        **pick(own, "on_violation"),
+        **pick(own, "on_violation", "validate"),
         **shared,
     )
 
@@ -61,15 +67,13 @@ def _convert(own: dict[str, Any], start: Path) -> ConvertSettings:
             _file(entry, start, "catalog") for entry in _several(own.get("catalog", []))
         ),
         filter=_filter(own.get("filter", {})),
-        **pick(own, "records", "key"),
+        **pick(own, "records", "key", "id"),
     )
 
 
 def _filter(own: dict[str, Any]) -> FilterSettings:
     statuses = own.get("status", "2xx")
-    times = {
-        key: str(own.get(key, "")) for key in ("from", "to")
-    }  # YAML may have made dates of them
+    times = {key: str(own.get(key, "")) for key in ("from", "to")}  # YAML may have made dates
     for key, time in times.items():
         if time and not _TIME.fullmatch(time):
             raise DocmillError(

@@ -11,10 +11,10 @@ _PACKAGE = Path(__file__).parent.parent
 _LIBRARIES = {
     "convert": (
         "lxml resiliparse trafilatura htmldate saxonche pypdfium2 openpyxl ijson "
-        "markdown-it-py mwparserfromhell regex warcio"
+        "markdown-it-py mwparserfromhell regex warcio chardet"
     ).split(),
     "enrich": ["spacy", "onnxruntime", "resiliparse", "trafilatura", "lxml"],
-    "materialize": ["lxml", "resiliparse", "morph-kgc"],
+    "materialize": ["lxml", "resiliparse", "morph-kgc", "saxonche", "jsonpath-rfc9535"],
     "validate": ["pyshacl", "rdflib"],
 }
 

@@ -58,5 +58,5 @@ class LocalRun:
 
         for shard in sorted(plans.names(work / "shards"), key=place):
             files = work / "documents", work / "shard-originals"
-            split_shard(work / "shards", shard, dataset.name, dataset.base_iri, *files)
+            split_shard(work / "shards", shard, dataset.name, dataset.base_of_ids, *files)
             yield files

@@ -7,7 +7,7 @@ from typing import Any
 
 from docmill.convert.sources import Source, find_sources
 from docmill.enrich.entities import models
-from docmill.materialize.yarrrml import read_mapping
+from docmill.materialize.reading import read_mapping
 from docmill.settings import Dataset
 from docmill.validate.shapes_graph import check_shapes
 from docmill.workflow import user_code
@@ -21,6 +21,7 @@ STEPS = (
     "split",
     "enrich",
     "materialize",
+    "files",
     "merge",
     "export",
     "validate",
@@ -36,7 +37,8 @@ class PreparedDataset:
         self._fingerprints: dict[str, str] = {}
         self._converter_files = user_code.check(settings.convert)
         self._enrich_files = user_code.check(settings.enrich)
-        self.mapping = read_mapping(settings.mapping, settings.base_iri)
+        self.mapping = read_mapping(settings.mapping, settings.base_iri, settings.functions)
+        user_code.check(self.mapping)
         check_shapes(settings.shapes)
         entities = settings.enrich.entities
         self._own_models = {
@@ -70,19 +72,24 @@ class PreparedDataset:
             case "shards":
                 return "split", own.shard_mb, []
             case "split":
-                return step, own.base_iri, []
+                return step, own.base_of_ids, []
             case "enrich":
                 folders = filter(None, self._own_models.values())
                 files = sorted(path for f in folders for path in f.rglob("*") if path.is_file())
                 return step, own.enrich, [*self._enrich_files, *files]
             case "materialize":
-                return step, own.base_iri, [own.mapping]
+                return step, own.base_iri, [own.mapping, *own.functions]
+            case "files":
+                files = self.mapping.source_files
+                return "convert", self.fingerprint("materialize"), files
             case "merge":
                 return step, self.mapping.prefixes, []
             case "export":
-                return step, None, []
+                return step, (self.mapping.prefixes, self.exported_types), []
             case "validate":
-                return step, [path.name for path in own.shapes], own.shapes
+                names = [path.name for path in own.shapes]
+                files = [*own.shapes, *filter(None, [own.vocabulary])]
+                return step, (names, own.validate), files
         return "report", (own.has_own_mapping, own.exports), []
 
 

@@ -13,13 +13,18 @@ from types import ModuleType
 
 from docmill import loading
 from docmill.errors import DocmillError
+from docmill.materialize import checks
+from docmill.materialize.rules import Mapping
 from docmill.settings import ConvertSettings, EnrichSettings
 
 _CHECKOUT = Path(__file__).parent.parent.parent
 
 
-def check(settings: ConvertSettings | EnrichSettings) -> list[Path]:
-    if isinstance(settings, ConvertSettings):
+def check(settings: ConvertSettings | EnrichSettings | Mapping) -> list[Path]:
+    if isinstance(settings, Mapping):
+        if not (has_any := checks.needs_own_process(settings)):
+            checks.check(settings)
+    elif isinstance(settings, ConvertSettings):
         has_any = bool(settings.converters or settings.dtds or settings.catalogs)
     else:
         has_any = bool(settings.chains or (settings.entities and settings.entities.names))
@@ -43,9 +48,15 @@ def main() -> None:
     reply, sys.stdout = sys.stdout.buffer, sys.stderr  # a plugin may print
     settings = pickle.load(sys.stdin.buffer)
     try:
-        files = list(
-            _of_convert(settings) if isinstance(settings, ConvertSettings) else _of_enrich(settings)
-        )
+        files: list[Path] = []
+        if isinstance(settings, Mapping):
+            checks.check(settings)
+        else:
+            files += (
+                _of_convert(settings)
+                if isinstance(settings, ConvertSettings)
+                else _of_enrich(settings)
+            )
         files += [path for module in loading.loaded_modules for path in _code_of(module)]
         reply.write(pickle.dumps(list(dict.fromkeys(files))))
     except DocmillError as error:

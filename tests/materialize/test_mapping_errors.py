@@ -2,7 +2,8 @@ import pytest
 from stages import BASE
 
 from docmill.errors import DocmillError
-from docmill.materialize.yarrrml import read_mapping
+from docmill.materialize.checks import check
+from docmill.materialize.reading import read_mapping
 
 START = """mappings:
   m:
@@ -37,4 +38,4 @@ START = """mappings:
 def test_errors_name_the_file_and_line(project, line, message):
     path = project.write("my map.yml", f"{START}    {line}\n")
     with pytest.raises(DocmillError, match=f"my map.yml, line 5.*{message}"):
-        read_mapping(path, BASE)
+        check(read_mapping(path, BASE))
