@@ -12,14 +12,18 @@ from docmill.errors import DocmillError
 _PROBLEM = "docmill: "
 
 
+def collect_garbage_rarely() -> None:
+    """Jobs build millions of objects that live to the end; scanning them often is wasted time."""
+    gc.set_threshold(200_000, 50, 50)
+
+
 @contextmanager
 def to_file(path: str) -> Iterator[None]:
     """Run a job with messages and warnings going to its log, and exit if it fails."""
     logging.basicConfig(filename=path, filemode="w", encoding="utf-8", format="%(message)s")
     logging.getLogger("docmill").setLevel(logging.INFO)
     logging.captureWarnings(True)
-    # Jobs build millions of objects that live to the end; scanning them often is wasted time.
-    gc.set_threshold(200_000, 50, 50)
+    collect_garbage_rarely()
     try:
         yield
     except (DocmillError, OSError) as error:

@@ -2,10 +2,12 @@
 
 import sys
 from argparse import Namespace
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
 from docmill.errors import DocmillError
+from docmill.logs import collect_garbage_rarely
 from docmill.settings import Dataset
 
 
@@ -38,8 +40,10 @@ def run(arguments: Namespace) -> int:
     for path in filter(None, [arguments.mapping, arguments.xhtml, *arguments.functions]):
         if not path.is_file():
             raise DocmillError(f"{path} is not a file.")
+    collect_garbage_rarely()
     mapping = read_mapping(arguments.mapping, Dataset.base_iri, arguments.functions)
-    lines, account = map_alone(mapping, arguments.xhtml, arguments.url, arguments.id)
+    with redirect_stdout(sys.stderr):  # a user's function may print
+        lines, account = map_alone(mapping, arguments.xhtml, arguments.url, arguments.id)
     sys.stdout.buffer.writelines(line.encode() for line in lines)
     for own in account.dropped:
         print(

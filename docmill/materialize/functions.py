@@ -105,12 +105,14 @@ def _declared(call: Call, name: str, files: tuple[Path, ...]) -> Function:
     return Function(run, takes_missing=name in _CHOOSERS)
 
 
-def as_texts(results: Iterable[Any]) -> list[str]:
+def as_texts(results: Iterable[Any], keeps_empty_items: bool = False) -> list[str]:
     """A list gives one value for each item; None and the empty string give none."""
-    items = (
-        item for result in results for item in (result if isinstance(result, list) else [result])
-    )
-    return [text for item in items if (text := _text(item))]
+    return [
+        text
+        for result in results
+        for item in (result if isinstance(result, list) else [result])
+        if (text := _text(item)) or (keeps_empty_items and item == "" and isinstance(result, list))
+    ]
 
 
 def _are_equal(left: Any, right: Any) -> bool:

@@ -13,6 +13,7 @@ from morph_kgc.materializer import _materialize_template
 
 # Four of the functions pass their argument to eval(), which would run a document's text as code.
 built_ins.eval = literal_eval
+built_ins.print = lambda *_: None  # some print their arguments
 
 
 @cache

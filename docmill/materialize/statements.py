@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import product
+from functools import cache
+from itertools import chain, product
 from pathlib import Path
 from typing import Any
 
@@ -68,7 +69,8 @@ class Statements:
             listing.append(f"{extraction.triples_map.name}: {path}")
 
     def _add(self, triples_map: TriplesMap, table: Table) -> None:
-        shares = [[self._shares[Owner(o.id, o.url or str(o.part))]] for o in table.origins]
+        share_of = cache(lambda own: [self._shares[Owner(own[0], own[1] or str(own[2]))]])
+        shares = [share_of(origin[:3]) for origin in table.origins]
         subjects = table.where(triples_map.condition, _terms(table, triples_map.subjects))
         for statement in triples_map.statements:
             self._add_statement(
@@ -131,8 +133,8 @@ def _iterations(sources: Sequence[Source]) -> list[tuple[str, str]]:
 
 def _terms(table: Table, term_maps: Sequence[TermMap]) -> Column:
     columns = [table.terms(term_map) for term_map in term_maps]
-    if len(columns) == 1:
-        return columns[0]
+    if len(columns) <= 1:
+        return columns[0] if columns else [[]] * len(table.origins)
     return [
         [term for own in row for term in own]
         for _, *row in zip(table.origins, *columns, strict=True)
@@ -149,5 +151,4 @@ def _endings(table: Table, graphs: Sequence[TermMap]) -> Column:
 
 
 def _each(*columns: list[list[Any]]) -> Iterator[tuple[Any, ...]]:
-    for choices in zip(*columns, strict=True):
-        yield from product(*choices)
+    return chain.from_iterable(map(product, *columns))

@@ -72,6 +72,8 @@ class Table:
         ]
 
     def texts(self, value: Value) -> Column:
+        if isinstance(value, Template) and len(value.parts) == 1 and value.parts[0]:
+            return self._column(value.parts[0])
         return [functions.as_texts(results) for results in self._results(value)]
 
     def _results(self, value: Value) -> list[list[Any]]:
@@ -97,6 +99,8 @@ class Table:
     ) -> list[list[tuple[str, ...]]]:
         """For each row, every way to choose one value for each part."""
         columns = [self._column(part) for part in parts or [""]]
+        if len(columns) == 1:
+            return [list(zip(own)) for own in columns[0]]
         return [list(product(*choices)) for choices in zip(*columns, strict=True)]
 
     def _column(self, part: str | Reference | Token) -> Column:
@@ -107,6 +111,9 @@ class Table:
         return [[part]] * len(self.origins)
 
     def _iris(self, value: Value) -> Column:
+        match value:
+            case Template((constant,)) if type(constant) is str and is_iri(constant):
+                return [[f"<{constant}>"]] * len(self.origins)
         if isinstance(value, Call) or len(value.parts) <= 1:
             candidates = self.texts(value)
         elif isinstance(value.parts[0], Token):  # a whole IRI already, so it is not encoded
@@ -142,22 +149,26 @@ class Table:
         self._drop(origin, iri, "it is not an IRI, and cannot be made one")
         return None
 
-    def _literals(self, value: Value, suffixes: Column) -> Column:
+    def _literals(self, value: Value, suffixes: Column | None) -> Column:
         if isinstance(value, Template):
             rows = self._combinations(value.parts)
         else:
-            rows = [[(text,) for text in own] for own in self.texts(value)]
+            texts = (
+                functions.as_texts(own, keeps_empty_items=True) for own in self._results(value)
+            )
+            rows = [[(text,) for text in own] for own in texts]
         quoted = _once_each(
             rows, lambda some: map(rdf_terms.escape_controls, morph.fill_literals(some))
         )
+        if suffixes is None:
+            return quoted
         return [
             [literal + suffix for literal in literals for suffix in own]
             for literals, own in zip(quoted, suffixes, strict=True)
         ]
 
-    def _literal_suffixes(self, term_map: TermMap) -> Column:
+    def _literal_suffixes(self, term_map: TermMap) -> Column | None:
         """Where a row lacks its datatype or language, the literal is plain."""
-        column: Column = [[]] * len(self.origins)
         if term_map.datatype:
             datatypes = self._iris(term_map.datatype)
             column = [
@@ -168,6 +179,8 @@ class Table:
             column = [
                 [t for tag in own if (t := self._tagged(tag, origin))] for origin, own in rows
             ]
+        else:
+            return None
         return [own or [""] for own in column]
 
     def _tagged(self, language: str, origin: Origin) -> str | None:

@@ -100,8 +100,9 @@ def with_variables(xpath: str) -> str:
 def _strings(result: Any) -> list[str]:
     """An XPath result's values. An empty string and NaN are missing values."""
     if isinstance(result, list):
-        texts = [node if isinstance(node, str) else string_value(node) for node in result]
-        return [text for text in texts if text]
+        return [
+            text for node in result if (text := node if type(node) is str else string_value(node))
+        ]
     if isinstance(result, bool):
         return ["true" if result else "false"]
     if isinstance(result, float):

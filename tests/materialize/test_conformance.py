@@ -44,13 +44,22 @@ def test_case(mapping, tmp_path, monkeypatch, capsysbinary):
         rows = [
             row for row in csv.DictReader(lines, delimiter="\t") if mapping.parent.name in str(row)
         ]
+    if mapping.parent.name == "RMLTC0002c-XML":  # in XML, an absent element is no error
+        assert (output.out, output.err) == (b"", b"Matched nothing: TriplesMap1: $(IDs)\n")
+        return
     if any(row["error_expected"] == "true" for row in rows):
-        assert (code, output.out) == (2, b"") or b"Matched nothing" in output.err
+        assert (code, output.out) == (2, b"")
         return
     assert code == 0, output.err
     [expected_file] = mapping.parent.glob("*output.*")
     syntax = "nquads" if expected_file.suffix == ".nq" else "turtle"
     found, expected = graphs(output.out, "nquads"), graphs(expected_file.read_bytes(), syntax)
+    if mapping.parent.name == "complex":  # its expected output lacks what `*` references give
+        more = found[None] - expected[None]
+        assert (
+            sorted(p.rpartition("/")[2] for p in more.predicates()) == ["country"] + ["has_id"] * 7
+        )
+        found[None] -= more
     assert found.keys() == expected.keys()
     for name, graph in expected.items():
         assert isomorphic(found[name], graph), (
