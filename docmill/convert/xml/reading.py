@@ -14,6 +14,7 @@ from docmill.convert.xml.entities import Entities
 from docmill.errors import TOO_DEEP, UnusableInput
 
 _BLOCK = 1 << 16
+_SMALL_FILE = 1 << 20
 _WIDE = {
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
@@ -25,14 +26,26 @@ _PROLOG = re.compile(
     rb"(?P<doctype><!DOCTYPE\s+[^\s\[>]+(?P<external>\s+(?:SYSTEM|PUBLIC))?)?",
     re.S,
 )
+_CLAIMS_WIDE = re.compile(
+    rb"""\s*<\?xml[^>]*encoding\s*=\s*["'](?:utf-?(?:16|32)|ucs|unicode)""", re.I
+)
 _NAMED_ENTITY = re.compile(rb"&(?!#|(?:amp|lt|gt|quot|apos);)")
 _STANDALONE = re.compile(rb"""\sstandalone\s*=\s*["']yes["']""")
 
 
 class XmlReader:
-    def __init__(self, entities: Entities, keeps_comments: bool = False) -> None:
+    def __init__(
+        self,
+        entities: Entities,
+        keeps_comments: bool = False,
+        adds_defaults: bool = False,
+        collects_ids: bool = False,
+    ) -> None:
+        """Default attributes and IDs come only from the file's own DOCTYPE."""
         self._entities = entities
         self._keeps_comments = keeps_comments
+        self._adds_defaults = adds_defaults
+        self._collects_ids = collects_ids
 
     def parse(self, resource: Resource, limit: int) -> etree._Element:
         [(_, root)] = self._parse(resource, (), None, limit)
@@ -47,7 +60,7 @@ class XmlReader:
         """Each child of the root, and any text between them. A child is freed on the next step."""
         root: Any = None
         # Python sees only the root's tag, and takes the finished children after each block.
-        name = next(self.events(resource, "start"))[1].tag
+        name = self._root_tag(resource)
         for event, element in self._parse(resource, ("start", "block"), name, None):
             if root is None:
                 root = element if event == "start" else None
@@ -56,11 +69,30 @@ class XmlReader:
 
     def named_records(self, resource: Resource, *names: str) -> Iterator[etree._Element]:
         """The outermost elements of some names, in any namespace. Each is then freed."""
-        patterns = [f"{{*}}{name.rpartition(':')[2]}" for name in names]
-        for _, element in self.events(resource, "end", tag=patterns):
-            if next(element.iterancestors(patterns), None) is None:
-                yield element
-                _release(element)
+        local_names = [name.rpartition(":")[2] for name in names]
+        patterns = [f"{{*}}{name}" for name in local_names]
+        # The root's start is the only handle on what precedes the first record.
+        root_tag = self._root_tag(resource) if _is_longer_than(resource, _SMALL_FILE) else ""
+        other = "" if root_tag.rpartition("}")[2] in local_names else root_tag
+        tags = [*patterns, other] if other else patterns
+        root: Any = None
+        open_records: list[etree._Element] = []
+        for event, element in self._parse(resource, ("start", "end", "block"), tags, None):
+            if event == "start":
+                if root is None:
+                    root = element.getroottree().getroot()
+                if element.tag != other:
+                    open_records.append(element)
+            elif event == "block":
+                _prune(root, open_records[0] if open_records else None)
+            elif open_records and element is open_records[-1]:
+                open_records.pop()
+                if not open_records:
+                    yield element
+                    element.clear(keep_tail=True)
+
+    def _root_tag(self, resource: Resource) -> str:
+        return str(next(self.events(resource, "start"))[1].tag)
 
     def _parse(
         self, resource: Resource, kinds: tuple[str, ...], tag: Any, limit: int | None
@@ -72,9 +104,7 @@ class XmlReader:
             blocks = iter(lambda: stream.read(_BLOCK), b"")
             head, encoding = next(blocks, b""), None
             is_whole = len(head) < _BLOCK
-            # Editors change the encoding but not the declaration, and a server may state it.
-            is_undeclared = resource.charset and b"encoding" not in head.partition(b">")[0]
-            if wide := _WIDE.get(head[:2]) or (is_undeclared and resource.encoding):
+            if wide := _WIDE.get(head[:2]) or _true_encoding(resource, head):
                 blocks = (
                     text.encode()
                     for text in codecs.iterdecode(chain([head], blocks), wide, "replace")
@@ -91,7 +121,8 @@ class XmlReader:
                 "huge_tree": True,  # allows texts over 10 MB, but still no entity bombs
                 "remove_comments": not self._keeps_comments,
                 "remove_pis": not self._keeps_comments,
-                "collect_ids": False,
+                "attribute_defaults": self._adds_defaults and b"<!ATTLIST" in head,
+                "collect_ids": self._collects_ids and not kinds,  # a repeated ID is then an error
             }
             lxml_kinds: Any = [kind for kind in kinds if kind != "block"]
             parser = etree.XMLPullParser(
@@ -129,6 +160,23 @@ class _DeclarationsOnly(etree.Resolver):
         self.last_asked = url or ""
         return self.resolve_string(
             self._entities.declarations(self.last_asked, public), context, base_url=self.NAME
+        )
+
+
+def _true_encoding(resource: Resource, head: bytes) -> str:
+    """The encoding, where the declaration is missing or cannot be right."""
+    is_declared = b"encoding" in head.partition(b">")[0]
+    # A converter's text keeps the declaration of the bytes that it was made from.
+    is_stated = resource.charset and not (is_declared and resource.is_original)
+    return resource.encoding if is_stated or _CLAIMS_WIDE.match(head) else ""
+
+
+def _is_longer_than(resource: Resource, size: int) -> bool:
+    """By reading, since a compressed file's own size says little."""
+    with resource.open() as stream:
+        return any(
+            count * _BLOCK > size
+            for count, _ in enumerate(iter(lambda: stream.read(_BLOCK), b""), 1)
         )
 
 
@@ -185,16 +233,15 @@ def _finished_children(root: etree._Element, is_complete: bool) -> Iterator[etre
         yield child
         if child.tail and not child.tail.isspace():
             yield child.tail.strip()
+        # Removing an element that is still referenced takes time quadratic in its size.
+        child.clear()
     count = len(children)
     children.clear()  # lxml frees an element at once only if Python holds no reference to it
     del root[:count]
 
 
-def _release(element: etree._Element) -> None:
-    """Free a record and all that came before it, so that memory follows the record."""
-    element.clear(keep_tail=True)
-    node = element
-    while (parent := node.getparent()) is not None:
-        while node.getprevious() is not None:
-            del parent[0]
-        node = parent
+def _prune(node: etree._Element | None, open_record: etree._Element | None) -> None:
+    """Free all that is finished. The parser may still be adding to each last child."""
+    while node is not None and node is not open_record and len(node):
+        del node[:-1]
+        node = node[0]
