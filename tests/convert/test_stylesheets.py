@@ -98,6 +98,38 @@ def test_it_sees_comments_and_standard_entities(run):
     ]
 
 
+@pytest.mark.parametrize("records", [None, "d"])
+def test_it_sees_default_attributes_but_no_external_dtd(run, project, records):
+    dtd = project.write("x.dtd", '<!ATTLIST d outer CDATA "hidden">').as_uri()
+    data = f'<!DOCTYPE r SYSTEM "{dtd}" [<!ATTLIST d state CDATA "new">]><r><d/></r>'
+    converted = run(one_field("concat(//@state, //@outer)"), data, records=records)
+    assert converted.fields == [[("v", "new")]]
+
+
+def test_a_named_table_may_come_with_a_base(run, project):
+    project.write("codes.xml", "<t>found</t>")
+    assert run(one_field("document('codes.xml', /)")).fields == [[("v", "found")]]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("{doc('codes.xml')} doc('prose.xml')", "found doc('prose.xml')"),
+        ("{unparsed-text('latin.txt', 'iso-8859-1')}", "é"),
+        ("{doc-available('codes.xml'), doc-available('latin.txt')}", "true false"),
+        ("{doc-available('gone.xml'), unparsed-text-available('codes.xml')}", "false true"),
+    ],
+)
+@pytest.mark.parametrize("mode", ["#unnamed", "m", "ama:m"])
+def test_text_templates_and_default_modes(project, text, expected, mode):
+    project.write("codes.xml", "<t>found</t>")
+    (project.folder / "latin.txt").write_bytes(b"\xe9")
+    xslt = one_field("1").replace('<xsl:value-of select="1"/>', text)
+    xslt = xslt.replace('"1.0"', f'"3.0" expand-text="yes" default-mode="{mode}"')
+    converter = ConverterSettings(project.write("s.xsl", xslt))
+    assert convert_bytes(RECORDS, converters=(converter,)).fields == [[("v", expected)]]
+
+
 def test_other_types_go_to_the_built_in_converters(run):
     assert run(one_field("1"), "Plain", "a.txt").fields == [[("text", "Plain")]]
 
@@ -151,7 +183,16 @@ def test_it_cannot_write_a_file(run, project, instruction):
 
 
 @pytest.mark.parametrize(
-    ("body", "reason"), [("<html/>", "wrote <html>"), ("only text", "gave no document")]
+    ("body", "reason"),
+    [
+        ("<html/>", "wrote <html>"),
+        ("only text", "gave no document"),
+        (
+            '<document><content name="a"/><title>T</title></document>',
+            "wrote <title> in a <document>",
+        ),
+        ("<document>words</document>", "wrote bare text"),
+    ],
 )
 def test_unusable_output_rejects_the_file(run, body, reason):
     assert reason in run(module(f'<xsl:template match="/">{body}</xsl:template>')).reasons[0]

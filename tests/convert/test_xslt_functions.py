@@ -16,13 +16,16 @@ from docmill.settings import ConverterSettings
 DATA = '<r id="7"><a>x</a><a>y<b/></a><div>4102444800</div><n>1e+10</n></r>'
 TOP = """<xsl:variable name="tree"><a>1</a><a>2</a></xsl:variable>
   <xsl:variable name="later" select="$seconds"/><xsl:variable name="seconds" select="r/div + 1"/>
+  <xsl:variable name="mixed">1 &lt; 2 <b>x</b> there</xsl:variable>
+  <xsl:decimal-format name="de" decimal-separator="," grouping-separator="."/>
+  <xsl:key name="text" match="r/*" use="."/><xsl:key name="number" match="r/*" use="number(.)"/>
   <func:function name="java:twice"><xsl:param name="n"/><func:result select="$n * 2"/></func:function>"""
 
 
 @pytest.fixture
 def run(project):
-    return lambda xslt: convert_bytes(
-        DATA, converters=(ConverterSettings(project.write("s.xsl", xslt)),)
+    return lambda xslt, data=DATA: convert_bytes(
+        data, converters=(ConverterSettings(project.write("s.xsl", xslt)),)
     )
 
 
@@ -98,6 +101,38 @@ def run(project):
         ),
         ("string-length(r/div * 1000)", "13"),
         ("0 div 0", "NaN"),
+        ("ama:concat(str:split(',a,,c,', ','), '|')", "|a||c"),
+        ("str:split('1 and 2 AND 3', ' and ')[2]", "2 AND 3"),
+        (
+            "concat(count(str:split('')), str:split('abc', '')[last()], name(str:split('a')))",
+            "0ctoken",
+        ),
+        ("str:tokenize(r/div * 1, '8')[1]", "4102444"),
+        (
+            "concat(format-number(2.5, '0'), format-number(3.5, '0'), format-number(0.5, '#'))",
+            "240",
+        ),
+        ("format-number(0.125, '0.00')", "0.12"),
+        ("substring-after(format-number(1.125, \"'Rs.'0.00\"), 1)", ".12"),
+        ("count(str:split('x y')[not(key('text', .))])", "2"),
+        ("format-number(0.15, '0.0')", "0.1"),
+        ("format-number(0.125, '0%')", "12%"),
+        ("format-number(-0.4, '0')", "-0"),
+        ("format-number(r/a, '0')", "NaN"),
+        ("format-number(1000.125, '#.##0,00', 'de')", "1.000,12"),
+        ("count(key('text', 4102444800) | key('text', r/a))", "3"),
+        ("name(key('number', '4102444800'))", "div"),
+        ("concat(ama:set('k', $mixed), ama:get('k'))", "1 < 2 x there"),
+        ("concat(ama:set('k', /), count(ama:get('k')/r/a))", "2"),
+        ("concat(ama:set('k', 1 = 2), ama:get('k'), ama:set('k', 2), ama:get('k') + 1)", "false3"),
+        ("ama:nodeToStr($mixed)", "1 &lt; 2 <b>x</b> there"),
+        ("ama:concat($mixed, '|')", "1 < 2 x there"),
+        ("ama:replace('a\u2019b', '[\\x{2019}]', '-')", "a-b"),
+        (
+            "date:format-date('2024-12-30T10:00:00+01:00', 'X XX XXX w W F Y G z LLL')",
+            "+01 +0100 +01:00 1 5 5 2025 AD GMT+01:00 Dec",
+        ),
+        ("date:format-date('2024-03-05T10:00:00Z', 'XXX ww W z')", "Z 10 2 GMT"),
     ],
 )
 def test_value(run, select, expected):
@@ -109,6 +144,69 @@ def test_numbers_in_attribute_value_templates(run):
         """<xsl:template match="/"><document group-id="{{{r/div * 1000}}}{'}'}"/></xsl:template>"""
     )
     assert run(xslt).documents[0].group_id == "{4102444800000}}"
+
+
+def one_field_of(body, top=""):
+    return one_field("1", top).replace('<xsl:value-of select="1"/>', body)
+
+
+SORTED = (
+    "_z,.z,(z,10,9,a.z,aa,ab,a b,a c,a-c,apple,Apple,banana,Cherry,eclair,Éclair,Straße,Strast,"
+)
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ("", SORTED),
+        ('lang="en" case-order="upper-first"', SORTED.replace("apple,Apple", "Apple,apple")),
+        ("""data-type="{'number'}" """, "9,10,"),
+    ],
+)
+def test_sorting(run, options, expected):
+    data = "".join(f"<t>{word},</t>" for word in sorted(expected.split(",")[:-1]))
+    body = f"""<xsl:for-each select="//t"><xsl:sort select="substring-before(., ',')" {options}/>
+      <xsl:value-of select="."/></xsl:for-each>"""
+    assert run(one_field_of(body), f"<r>{data}</r>").fields == [[("v", expected)]]
+
+
+def test_a_pattern_may_use_a_global_variable(run):
+    top = """<xsl:param name="w" select="'y'"/><xsl:template match="a"/>
+      <xsl:template match="a[. = $w]">[<xsl:value-of select="."/>]</xsl:template>"""
+    body = """<xsl:variable name="w" select="'x'"/><xsl:apply-templates select="r/a"/>"""
+    assert run(one_field_of(body, top)).fields == [[("v", "[y]")]]
+
+
+def test_a_stored_tree_outlives_its_variable(run):
+    body = """<xsl:for-each select="r/a"><xsl:variable name="all">
+      <xsl:copy-of select="ama:get('k')"/>-<xsl:copy-of select="."/></xsl:variable>
+      <xsl:value-of select="ama:set('k', $all)"/></xsl:for-each>
+      <xsl:value-of select="ama:nodeToStr(ama:get('k'))"/>"""
+    assert run(one_field_of(body)).fields == [[("v", "-<a>x</a>-<a>y<b/></a>")]]
+
+
+def test_the_root_is_written_with_all_its_children(run):
+    data = "<?p i?><!--c--><r/>"
+    assert run(one_field("ama:nodeToStr(/)"), data).fields == [[("v", data)]]
+
+
+def test_ids_of_the_internal_dtd(run):
+    data = '<!DOCTYPE r [<!ATTLIST i id ID #IMPLIED>]><r><i id="a"/><i id="b">B</i></r>'
+    assert run(one_field("id('b')"), data).fields == [[("v", "B")]]
+    repeated = data.replace('"a"', '"b"')
+    assert "ID b already defined" in run(one_field("id('b')"), repeated).reasons[0]
+    assert run(one_field("r"), repeated).fields == [[("v", "B")]]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<xsl:sequence><xsl:fallback>x</xsl:fallback></xsl:sequence>",
+        """<xsl:if test="element-available('xsl:sequence')"><xsl:sequence/></xsl:if>x""",
+    ],
+)
+def test_a_guarded_instruction_is_allowed(run, body):
+    assert run(one_field_of(body)).fields == [[("v", "x")]]
 
 
 def test_log(run, caplog):
@@ -127,6 +225,15 @@ def test_log(run, caplog):
             r"line 3: the function java:java.util.Date.new\(\).*plugin",
         ),
         (one_field("ama:strtolower(.)"), "line 3.*Did you mean 'strToLower'"),
+        (one_field_of("<xsl:valueof/>"), "line 3.*<xsl:valueof>.*Did you mean 'value-of'"),
+        (one_field_of("<xsl:for-each-group/>"), 'line 3.*version="2.0"'),
+        (module('<xsl:function name="java:f"/>'), "line 2.*<xsl:function>"),
+        (one_field_of('<xsl:call-template name="t"/>'), "line 3: the template 't' is not"),
+        (one_field("$nmae", '<xsl:param name="name"/>'), "line 3.*Did you mean 'name'"),
+        (
+            one_field_of('<xsl:if test="1"><xsl:variable name="v"/></xsl:if><b c="{$v}"/>'),
+            "line 3: the variable 'v' is not",
+        ),
         (one_field("upper-case(.)"), 'line 3.*version="2.0"'),
         (one_field("ama:replace(., 'a')"), r"line 3: ama:replace\(\) does not take 2"),
         (

@@ -1,26 +1,27 @@
-"""oneWEX's `ama:` functions. Their arities are in library.py, and ifElse() in the wrapper."""
+"""oneWEX's `ama:` functions. Their arities are in library.py, and some are in the wrapper."""
 
 import logging
 from collections.abc import Callable
 from typing import Any
 from urllib.parse import urljoin
+from xml.sax.saxutils import escape
 
 from lxml import etree
 
 from docmill.convert.axml import metadata_xml
-from docmill.convert.xslt import date_formats, java_regex
+from docmill.convert.xslt import date_formats, java_regex, xalan
 from docmill.convert.xslt.engine import Input
-from docmill.document_xml import string_value
 from docmill.xpath_numbers import number_text
 
 _LEVELS = {"SEVERE": logging.ERROR, "WARNING": logging.WARNING, "INFO": logging.INFO}
+_UNSET: tuple[Any, bool] = ([], False)
 _log = logging.getLogger(__name__)
 
 
 class Extensions:
     def begin(self, source: Input) -> None:
         self._source = source
-        self._stored: dict[str, Any] = {}
+        self._stored: dict[str, tuple[Any, bool]] = {}
 
     def functions(self) -> dict[str, Callable[..., Any]]:
         plain: dict[str, Callable[..., Any]] = {
@@ -34,14 +35,17 @@ class Extensions:
             "strToLower": str.lower,
             "strToUpper": str.upper,
             "test": java_regex.test,
-            "concat": lambda nodes, separator="": separator.join(map(_string, nodes)),
-            "nodeToStr": _serialize,
-            "set": self._store,
-            "get": lambda key: self._stored.get(key, []),
+            "serialize": _serialize,
+            "store": self._store,
+            "stored": lambda key: self._stored.get(key, _UNSET)[0],
+            "is-tree": lambda key: self._stored.get(key, _UNSET)[1],
             "urlResolveBase": _resolve,
             "crawlEnqueueUrl": lambda url: "",  # only a crawler follows links
             "format-date": date_formats.format_like_java,
             "decimal": number_text,
+            "rounded": xalan.rounded,
+            "sort-key": xalan.sort_key,
+            "tokens": xalan.split,
         }
         return {name: _without_context(function) for name, function in plain.items()}
 
@@ -59,8 +63,8 @@ class Extensions:
         )
         return ""
 
-    def _store(self, key: str, value: Any) -> str:
-        self._stored[key] = value
+    def _store(self, key: str, value: Any, is_tree: bool) -> str:
+        self._stored[key] = value, is_tree
         return ""
 
 
@@ -68,18 +72,17 @@ def _without_context(function: Callable[..., Any]) -> Callable[..., Any]:
     return lambda _, *arguments: function(*arguments)
 
 
-def _string(node: etree._Element | str) -> str:
-    return node if isinstance(node, str) else string_value(node)
-
-
-def _serialize(
-    nodes: list[etree._Element | str], pretty: Any = False, preamble: Any = False
-) -> str:
-    if not nodes or isinstance(first := nodes[0], str):
-        return "".join(map(str, nodes[:1]))
+def _serialize(nodes: list[etree._Element | str], pretty: Any, preamble: Any) -> str:
+    if not nodes:
+        return ""
     pretty, preamble = (bool(flag) and flag != "false" for flag in (pretty, preamble))
-    text = etree.tostring(first, encoding="unicode", pretty_print=pretty, with_tail=False).rstrip(
-        "\n"
+    text = "".join(
+        escape(node)
+        if isinstance(node, str)
+        else etree.tostring(node, encoding="unicode", pretty_print=pretty, with_tail=False).rstrip(
+            "\n"
+        )
+        for node in nodes
     )
     declaration = '<?xml version="1.0" encoding="UTF-8"?>' + "\n" * pretty
     return declaration + text if preamble else text

@@ -32,7 +32,12 @@ class StylesheetConverter(Converter):
         self._name = own.xslt.name
         self._type_out = canonical(own.type_out)
         self._engine = _engine(files, own)
-        self._reader = XmlReader(Entities(dataset.dtds, dataset.catalogs), keeps_comments=True)
+        self._reader = XmlReader(
+            Entities(dataset.dtds, dataset.catalogs),
+            keeps_comments=True,
+            adds_defaults=True,
+            collects_ids=files.calls_id,
+        )
 
     def convert(self, resource: Resource) -> Iterator[Output]:
         if self.dataset.records and resource.content_type == XML and resource.is_original:
@@ -97,10 +102,22 @@ class StylesheetConverter(Converter):
                     "<documentList> must stand; for other output, set type_out"
                 )
             document = document_xml.from_element(element)
+            if len(element) != len(document.fields) or not document.fields:
+                self._check_nothing_is_lost(element)
             document.url = document.url or source.url
             document.group_id = document.group_id or source.group_id
             document.original = original
             yield document
+
+    def _check_nothing_is_lost(self, document: etree._Element) -> None:
+        strays = [f"<{own.tag!s}>" for own in document.iterchildren("*") if own.tag != "content"]
+        if not strays and document.find("content") is None and document.xpath("normalize-space()"):
+            strays = ["bare text"]
+        if strays:
+            raise UnusableInput(
+                f"the stylesheet {self._name} wrote {strays[0]} in a <document>, "
+                'which holds only <content name="..."> elements'
+            )
 
 
 def _engine(files: StylesheetFiles, own: ConverterSettings) -> Engine:

@@ -157,8 +157,17 @@ def format_like_java(iso: str, form: str) -> str:
     except ValueError:
         return ""
     moment = moment.replace(tzinfo=moment.tzinfo or UTC)
+    # As in Java's US calendar, weeks start on Sunday, and the first holds 1 January.
+    to_saturday = 6 - moment.isoweekday() % 7
+    saturday = moment + timedelta(days=min(to_saturday, (datetime.max.date() - moment.date()).days))
+    offset = moment.strftime("%z")
+    iso_zones = [offset[:3], offset, f"{offset[:3]}:{offset[3:]}"]
     numbers = {
         "y": moment.year,
+        "Y": saturday.year,
+        "w": (saturday.timetuple().tm_yday + 6) // 7,
+        "W": (moment.day + to_saturday + 6) // 7,
+        "F": (moment.day + 6) // 7,
         "M": moment.month,
         "d": moment.day,
         "D": moment.timetuple().tm_yday,
@@ -181,15 +190,19 @@ def format_like_java(iso: str, form: str) -> str:
         "EEEE": "%A",
         "a": "%p",
         "Z": "%z",
-        "z": "%Z",
+        "z": f"GMT{iso_zones[2]}" if moment.utcoffset() else "GMT",
+        "G": "AD",
+        "YY": saturday.strftime("%y"),
+        **{"X" * n: zone if moment.utcoffset() else "Z" for n, zone in enumerate(iso_zones, 1)},
     }
 
     def fill(mark: re.Match[str]) -> str:
         letters = mark[0]
         if letters.startswith("'"):
             return letters[1:-1].replace("''", "'") or "'"
-        if letters[:4] in words:
-            return moment.strftime(words[letters[:4]])
+        letters = letters.replace("L", "M")
+        if word := words.get(letters[0] if letters[0] in "aGzZ" else letters[:4]):
+            return moment.strftime(word)
         if letters[0] not in numbers:
             raise StylesheetFailed(f"date:format-date() does not know the pattern '{letters}'")
         return str(numbers[letters[0]]).zfill(len(letters))

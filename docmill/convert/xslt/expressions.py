@@ -1,7 +1,7 @@
 """Just enough of XPath 1.0's grammar to find the calls in an expression and to tell a number."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 _NAME = r"[^\W\d][\w.-]*"
@@ -79,6 +79,15 @@ def _write_item(item: str | Brackets) -> str:
     if isinstance(item, str):
         return item
     return f"{item.name}{item.opener}{', '.join(map(write, item.arguments))}{_CLOSERS[item.opener]}"
+
+
+def replace_variables(text: str, replace: Callable[[str], str]) -> str:
+    """`replace` is given each reference, with its dollar sign."""
+    return _TOKEN.sub(lambda token: replace(token[0]) if token[0][0] == "$" else token[0], text)
+
+
+def variables(text: str) -> list[str]:
+    return [token[1:] for token in _TOKEN.findall(text) if token[0] == "$"]
 
 
 def call(name: str, *arguments: Expression) -> Brackets:

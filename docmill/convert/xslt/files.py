@@ -1,6 +1,8 @@
 """The files that a stylesheet names: itself, its includes and imports, and its lookup tables."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from urllib.parse import urljoin
 
@@ -13,7 +15,18 @@ XSL = "http://www.w3.org/1999/XSL/Transform"
 AMA = "xalan://com.ibm.es.ama.zing.converter.converters.xslt.AmaExtensions"
 INCLUDES = (f"{{{XSL}}}include", f"{{{XSL}}}import")
 LOOKUP = re.compile(
-    r"""(?<![\w:-])(?P<function>document|doc|json-doc|unparsed-text(?:-lines)?)\(\s*(['"])(?P<href>(?:(?!\2).)*)\2\s*\)"""
+    r"""(?<![\w:-])(?:fn:)?
+    (?P<function>document|doc(?:-available)?|json-doc|unparsed-text(?:-lines|-available)?)
+    \s*\(\s*(['"])(?P<href>(?:(?!\2).)*)\2\s*
+    (?:,(?P<second>(?:[^()'"]|'[^']*'|"[^"]*"|\([^()]*\))*))?\)""",
+    re.VERBOSE,
+)
+_ID_CALL = re.compile(r"(?<![\w:.-])id\s*\(")
+_BRACED = re.compile(r"""\{\{|\{(?:'[^']*'|"[^"]*"|[^}'"])*\}""")
+_EXPAND_TEXT = etree.XPath(
+    "normalize-space((ancestor-or-self::xsl:*/@expand-text"
+    " | ancestor-or-self::*/@xsl:expand-text)[last()])",
+    namespaces={"xsl": XSL},
 )
 
 
@@ -36,6 +49,11 @@ class StylesheetFiles:
                 f"{self.main} is not a stylesheet: it states no XSLT version."
             ) from None
 
+    @property
+    def calls_id(self) -> bool:
+        elements = (element for root in self.modules.values() for element in root.iter("*"))
+        return any(_ID_CALL.search(value) for element in elements for value in element.values())
+
     def _add(self, module: Path) -> None:
         try:
             self.modules[module] = etree.fromstring(module.read_bytes(), base_url=module.as_uri())
@@ -50,8 +68,36 @@ class StylesheetFiles:
                 not in self.modules
             ):
                 self._add(included)
-            for lookup in (found for value in element.values() for found in LOOKUP.finditer(value)):
-                self.tables[locate(lookup["href"], module, element)] = None
+            replace_lookups(element, partial(self._add_table, module, element))
+
+    def _add_table(self, module: Path, element: etree._Element, lookup: re.Match[str]) -> str:
+        if path := table_of(lookup, module, element):
+            self.tables[path] = None
+        return lookup[0]
+
+
+def replace_lookups(element: etree._Element, replace: Callable[[re.Match[str]], str]) -> None:
+    """In its attributes, and in its text where that holds expressions."""
+
+    def in_braces(text: str | None) -> str | None:
+        return text and _BRACED.sub(lambda m: LOOKUP.sub(replace, m[0]), text)
+
+    for key, value in element.items():
+        element.set(key, LOOKUP.sub(replace, value))
+    if _EXPAND_TEXT(element) in ("yes", "true", "1"):
+        element.text = in_braces(element.text)
+        for child in element:
+            child.tail = in_braces(child.tail)
+
+
+def table_of(lookup: re.Match[str], module: Path, element: etree._Element) -> Path | None:
+    """None if the call only asks whether a file is there, and it is not."""
+    try:
+        return locate(lookup["href"], module, element)
+    except DocmillError:
+        if lookup["function"].endswith("-available"):
+            return None
+        raise
 
 
 def locate(reference: str, module: Path, element: etree._Element) -> Path:

@@ -7,7 +7,7 @@ import regex
 from docmill.convert.xslt.engine import StylesheetFailed
 
 _FLAGS = {"i": regex.IGNORECASE, "m": regex.MULTILINE, "s": regex.DOTALL, "x": regex.VERBOSE}
-_JAVA_ONLY = regex.compile(r"\\Q(.*?)(?:\\E|$)|\\k<(\w+)>|\\.", regex.DOTALL)
+_JAVA_ONLY = regex.compile(r"\\Q(.*?)(?:\\E|$)|\\k<(\w+)>|\\x\{([0-9a-fA-F]+)\}|\\.", regex.DOTALL)
 _IN_REPLACEMENT = regex.compile(r"\\(.)|\$(\d)(\d?)|\$\{(\w+)\}", regex.DOTALL)
 
 
@@ -51,6 +51,8 @@ def _compile(pattern: str, options: str) -> regex.Pattern[str]:
     def translate(mark: regex.Match[str]) -> str:
         if mark[1] is not None:
             return regex.escape(mark[1])
+        if mark[3]:
+            return f"\\U{mark[3]:0>8}"
         return f"(?P={mark[2]})" if mark[2] else mark[0]
 
     flags = sum(flag for letter, flag in _FLAGS.items() if letter in options)

@@ -25,7 +25,7 @@ _XALAN = (
 
 
 class Function(NamedTuple):
-    """`signatures` spell each arity's arguments: s for a string, n for nodes, - for anything."""
+    """`signatures` spell each arity's arguments: s for a string, - for anything."""
 
     target: str = ""  # "" if libxslt has it under its own name; "a b" means a(b(...))
     signatures: tuple[str, ...] | None = None  # None leaves the arguments to libxslt
@@ -43,7 +43,7 @@ def _own(name: str, *signatures: str, may_be_number: bool = False) -> dict[str, 
 _CORE = {
     **_native(
         "last position count id local-name namespace-uri name boolean not true false lang "
-        "document key format-number current unparsed-entity-uri generate-id system-property "
+        "document current unparsed-entity-uri generate-id system-property "
         "element-available function-available"
     ),
     **_native("number sum floor ceiling round", numeric=True),
@@ -53,6 +53,8 @@ _CORE = {
         for name in ("contains", "starts-with", "substring-before", "substring-after")
     },
     "concat": Function("", tuple("s" * count for count in range(2, 200))),
+    "key": Function("", ("-s",)),
+    "format-number": Function("", ("--", "---")),
     "substring": Function("", ("s-", "s--")),
     "translate": Function("", ("sss",)),
 }
@@ -68,8 +70,8 @@ _AMA = {
     **_own("strToLower", "s"),
     **_own("strToUpper", "s"),
     **_own("test", "sss"),
-    **_own("concat", "n", "ns"),
-    **_own("nodeToStr", "n", "n-", "n--"),
+    **_own("concat", "-", "-s"),
+    **_own("nodeToStr", "-", "--", "---"),
     **_own("ifElse", "---", may_be_number=True),
     **_own("set", "s-"),
     **_own("get", "s", may_be_number=True),
@@ -93,9 +95,14 @@ FUNCTIONS: dict[str | None, dict[str, Function]] = {
     PREFIXES["docmill-set"]: _native(
         "difference distinct has-same-node intersection leading trailing"
     ),
-    PREFIXES["docmill-str"]: _native(
-        "align concat decode-uri encode-uri padding replace split tokenize"
-    ),
+    PREFIXES["docmill-str"]: _native("concat decode-uri padding")
+    | _own("split", "s", "ss")
+    | {
+        "align": Function("", ("ss", "sss")),
+        "encode-uri": Function("", ("s-", "s--")),
+        "replace": Function("", ("s--",)),
+        "tokenize": Function("", ("s", "ss")),
+    },
     PREFIXES["docmill-math"]: _native("highest lowest")
     | _native(
         "abs acos asin atan atan2 constant cos exp log max min power random sin sqrt tan",

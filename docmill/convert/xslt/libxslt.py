@@ -16,7 +16,15 @@ from docmill.convert.xslt.rewriting import Rewriter
 from docmill.errors import DocmillError
 
 _WRAPPER = Path(__file__).with_name("libxslt_wrapper.xsl")
-_IN_WRAPPER = {"hasSameNodes", "ifElse", "nodes", "text"}
+# The wrapper's functions, each with those of Python that it calls.
+_IN_WRAPPER: dict[str, tuple[str, ...]] = {
+    **dict.fromkeys(("concat", "global", "hasSameNodes", "ifElse"), ()),
+    "get": ("stored", "is-tree"),
+    "nodeToStr": ("serialize",),
+    "set": ("store",),
+    "split": ("tokens",),
+    "text": ("decimal",),
+}
 _READ_ONLY = etree.XSLTAccessControl(
     write_file=False, create_dir=False, read_network=False, write_network=False
 )
@@ -29,16 +37,16 @@ class Libxslt:
         self._params: dict[str, Any] = {
             name: etree.XSLT.strparam(value) for name, value in params.items()
         }
+        wrapped = rewriter.called & _IN_WRAPPER.keys()
+        called = rewriter.called.union(*(_IN_WRAPPER[name] for name in wrapped))
         # libxslt registers every function anew for each record, so it gets only those in use.
         functions: Any = {
-            (OWN, name): own
-            for name, own in self._extensions.functions().items()
-            if name in rewriter.called
+            (OWN, name): own for name, own in self._extensions.functions().items() if name in called
         }
         parser = etree.XMLParser()
         parser.resolvers.add(_NamedFilesOnly(rewriter.modules, files))
         main, base = rewriter.modules[files.main], files.main.as_uri()
-        if rewriter.called & _IN_WRAPPER:  # otherwise it would only slow down each record
+        if wrapped:  # otherwise it would only slow down each record
             main, base = _WRAPPER.read_bytes().replace(b"{main}", base.encode()), _WRAPPER.as_uri()
         try:
             self._transform = etree.XSLT(

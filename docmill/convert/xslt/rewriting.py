@@ -16,13 +16,15 @@ from docmill.convert.xslt import expressions
 from docmill.convert.xslt.expressions import Brackets, Expression, call
 from docmill.convert.xslt.files import INCLUDES, LOOKUP, XSL, StylesheetFiles, locate
 from docmill.convert.xslt.library import FUNC, FUNCTIONS, PREFIXES, REGEXP, Function
+from docmill.convert.xslt.names import Names, expand
 from docmill.errors import DocmillError, suggestion
 
 _EXPRESSIONS = {"select", "test", "match", "use", "count", "from", "value"}
 _WRITTEN_AS_TEXT = {f"{{{XSL}}}value-of", f"{{{XSL}}}copy-of"}
 _BINDINGS = [f"{{{XSL}}}{name}" for name in ("variable", "param", "with-param")]
 _VALUE_TEMPLATE = re.compile(r"""\{\{|\}\}|\{((?:'[^']*'|"[^"]*"|[^}'"])*)\}""")
-_TESTED = re.compile(r"""function-available\(\s*['"]([^'"]+)['"]""")
+_WITH_PATTERN = {f"{{{XSL}}}template", f"{{{XSL}}}key"}
+_NUMBER_SYMBOLS = {"decimal-separator": ".", "zero-digit": "0", "digit": "#"}
 
 
 class Rewriter:
@@ -32,11 +34,13 @@ class Rewriter:
         self._files = files
         elements = [element for root in files.modules.values() for element in root.iter("*")]
         self._defined = {
-            _expand(e.get("name", ""), e) for e in elements if e.tag == f"{{{FUNC}}}function"
+            expand(e.get("name", ""), e) for e in elements if e.tag == f"{{{FUNC}}}function"
         }
-        # A stylesheet that asks whether a function exists is ready to do without it.
-        self._optional = {
-            name for e in elements for value in e.values() for name in _TESTED.findall(value)
+        self._names = Names(files.modules.values())
+        self._number_symbols = {
+            e.get("name", ""): "".join(e.get(*symbol) for symbol in _NUMBER_SYMBOLS.items())
+            for e in elements
+            if e.tag == f"{{{XSL}}}decimal-format"
         }
         self._numeric_variables: set[str] = set()
         self._find_numeric_variables(
@@ -77,17 +81,35 @@ class Rewriter:
             element.set("href", locate(element.get("href", ""), path, element).as_uri())
             return
         if name.namespace != FUNC and _is_extension_element(element):
-            if element.find(f"{{{XSL}}}fallback") is None:
+            if not self._names.is_dispensable(element):
                 raise ValueError(
                     f"the extension element <{element.prefix}:{name.localname}> is not supported."
                 )
             return
+        if name.namespace == XSL:
+            self._names.check_instruction(element)
+        self._rewrite_attributes(element)
+        if element.tag == f"{{{XSL}}}sort" and element.get("data-type") != "number":
+            self._sort_like_a_dictionary(element)
+
+    def _sort_like_a_dictionary(self, sort: etree._Element) -> None:
+        options = (_as_expression(sort.get(key, "")) for key in ("data-type", "case-order"))
+        sort.set(
+            "select", f"docmill:sort-key(string({sort.get('select', '.')}), {', '.join(options)})"
+        )
+        etree.strip_attributes(sort, "lang", "case-order")
+        self.called.add("sort-key")
+
+    def _rewrite_attributes(self, element: etree._Element) -> None:
+        name = etree.QName(element)
         for key, value in element.items():
             value = LOOKUP.sub(_with_escaped_href, value)
             if name.namespace in (XSL, FUNC) and key in _EXPRESSIONS:
-                element.set(
-                    key, self._rewrite_text(value, element, element.tag in _WRITTEN_AS_TEXT)
-                )
+                as_text = element.tag in _WRITTEN_AS_TEXT or key == "use"
+                value = self._rewrite_text(value, element, as_text)
+                if element.tag in _WITH_PATTERN:
+                    value = expressions.replace_variables(value, self._as_global)
+                element.set(key, value)
             else:
                 element.set(
                     key,
@@ -98,6 +120,10 @@ class Rewriter:
                         value,
                     ),
                 )
+
+    def _as_global(self, reference: str) -> str:
+        self.called.add("global")
+        return f"docmill:global('{reference}')"
 
     def _rewrite_text(self, text: str, element: etree._Element, as_text: bool) -> str:
         try:
@@ -111,6 +137,8 @@ class Rewriter:
             etree.XPath(text)
         except etree.XPathSyntaxError as error:
             raise ValueError(f"bad XPath {text}: {error}.") from error
+        for variable in expressions.variables(text):
+            self._names.check_variable(variable, element)
         return rewritten if rewritten != expressions.write(parsed) else text
 
     def _as_text(self, expression: Expression, element: etree._Element) -> Expression:
@@ -118,7 +146,7 @@ class Rewriter:
         if not self._may_be_number(expression, element):
             return rewritten
         name = "decimal" if expressions.is_arithmetic(expression) else "text"
-        self.called |= {name, "decimal"}
+        self.called.add(name)
         return [call(f"docmill:{name}", rewritten)]
 
     def _rewrite(self, expression: Expression, element: etree._Element) -> Expression:
@@ -130,7 +158,7 @@ class Rewriter:
     def _rewrite_brackets(self, item: Brackets, element: etree._Element) -> Brackets:
         function = self._function(item.name, element) if item.name else Function()
         if function is None:
-            if item.name not in self._optional:
+            if item.name not in self._names.optional:
                 raise ValueError(_unsupported(item.name, element))
             function = Function()
         if item.name == "function-available" and self._function(
@@ -153,21 +181,33 @@ class Rewriter:
                 else self._rewrite(argument, element)
             )
             # Python cannot tell a tree fragment from a list of nodes, so libxslt converts first.
-            converter = {"s": "string", "n": "docmill:nodes"}.get(kind) if in_python else None
-            arguments.append([call(converter, argument)] if converter else argument)
+            arguments.append([call("string", argument)] if in_python and kind == "s" else argument)
+        if item.name == "format-number":
+            arguments[0] = self._rounded(*arguments)
 
         *outer, inner = function.target.split() or [item.name]
         if in_python:
-            self.called |= {
-                inner.removeprefix("docmill:"),
-                *(["nodes"] if "n" in signature else []),
-            }
-        self.uses_regexp |= _expand(item.name, element)[0] == REGEXP
+            self.called.add(inner.removeprefix("docmill:"))
+        self.uses_regexp |= expand(item.name, element)[0] == REGEXP
         rewritten = Brackets(item.opener, inner, arguments)
         return call(outer[0], [rewritten]) if outer else rewritten
 
+    def _rounded(self, number: Expression, pattern: Expression, *name: Expression) -> Expression:
+        """libxslt rounds a half up, and Java to the even digit."""
+        format_name = "".join(map(expressions.write, name)).strip("'\"")
+        if format_name and format_name not in self._number_symbols:
+            return number  # which format it is shows only at run time
+        symbols = self._number_symbols.get(format_name, "".join(_NUMBER_SYMBOLS.values()))
+        self.called.add("rounded")
+        arguments: list[Expression] = [
+            [call("number", number)],
+            [call("string", pattern)],
+            [f'"{symbols}"'],
+        ]
+        return [call("docmill:rounded", *arguments)]
+
     def _function(self, name: str, element: etree._Element) -> Function | None:
-        namespace, local = _expand(name, element)
+        namespace, local = expand(name, element)
         if (namespace, local) in self._defined:
             return Function(may_be_number=True)
         return FUNCTIONS.get(namespace, {}).get(local)
@@ -184,9 +224,10 @@ class Rewriter:
         return bool(function and function.may_be_number)
 
 
-def _expand(name: str, element: etree._Element) -> tuple[str | None, str]:
-    prefix, _, local = name.rpartition(":")
-    return (element.nsmap.get(prefix, "undeclared") if prefix else None), local
+def _as_expression(value_template: str) -> str:
+    pieces = _VALUE_TEMPLATE.split(value_template)  # text and expressions, in turn
+    parts = [f'"{piece}"' if n % 2 == 0 else piece or '""' for n, piece in enumerate(pieces)]
+    return f"concat({', '.join(parts)})" if len(parts) > 1 else parts[0]
 
 
 def _instructions(root: etree._Element) -> Iterator[etree._Element]:
@@ -203,16 +244,14 @@ def _is_extension_element(element: etree._Element) -> bool:
 
 
 def _with_escaped_href(lookup: re.Match[str]) -> str:
-    """Xalan reads 'my codes.xml'; libxslt wants a URI."""
-    return (
-        lookup[0].replace(lookup["href"], quote(lookup["href"], safe="/:%#"), 1)
-        if lookup["href"]
-        else lookup[0]
-    )
+    """Xalan reads 'my codes.xml'; libxslt wants a URI. The base is always the stylesheet."""
+    if lookup["function"] != "document" or not lookup["href"]:
+        return lookup[0]
+    return f"document('{quote(lookup['href'], safe='/:%#')}')"
 
 
 def _unsupported(name: str, element: etree._Element) -> str:
-    namespace, local = _expand(name, element)
+    namespace, local = expand(name, element)
     if namespace == "undeclared":
         return f"the prefix of {name}() is not declared."
     if namespace in FUNCTIONS:

@@ -11,13 +11,15 @@ from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
+from xml.sax.saxutils import escape
 
 from lxml import etree
 from saxonche import PySaxonApiError, PySaxonProcessor
 
 from docmill.convert.axml import metadata_xml
 from docmill.convert.xslt.engine import Input, StylesheetFailed
-from docmill.convert.xslt.files import INCLUDES, LOOKUP, StylesheetFiles, locate
+from docmill.convert.xslt.files import INCLUDES, StylesheetFiles, locate, replace_lookups, table_of
+from docmill.convert.xslt.names import expand
 from docmill.errors import DocmillError
 
 _FEATURE = "http://saxon.sf.net/feature/"
@@ -29,6 +31,7 @@ _FROM_TEXT = {
     "unparsed-text": "{}",
     "unparsed-text-lines": r"tokenize({}, '\r\n|\r|\n')[position() lt last() or .]",
 }
+_UNREADABLE = (etree.XMLSyntaxError, UnicodeError, LookupError)
 _RESULT_PARSER = etree.XMLParser(huge_tree=True)
 
 
@@ -38,6 +41,7 @@ class Saxon:
         # This also turns off xsl:result-document and environment-variable().
         self._saxon.set_configuration_property(f"{_FEATURE}allow-external-functions", "false")
         self._saxon.set_configuration_property(f"{_FEATURE}allowedProtocols", "file")
+        self._mode = _default_mode(files.modules[files.main])
         self._executable = self._compile(files.main, {})  # errors name the user's own lines
         if files.tables:
             self._executable = self._compile_with_tables(files)
@@ -54,7 +58,9 @@ class Saxon:
     def _compile(self, main: Path, tables: Mapping[str, str]) -> Any:
         compiler = self._saxon.new_xslt30_processor()
         try:
-            wrapper = _WRAPPER.format(main=main.as_uri(), tables="".join(tables.values()))
+            wrapper = _WRAPPER.format(
+                main=main.as_uri(), mode=self._mode, tables="".join(tables.values())
+            )
             return compiler.compile_stylesheet(stylesheet_text=wrapper, encoding="utf-8")
         except PySaxonApiError as error:
             cause = _one_line(error).replace(" External function calls have been disabled", "")
@@ -64,20 +70,30 @@ class Saxon:
         """Compile copies of the modules, in which each `doc('codes.xml')` is a variable."""
         variables: dict[str, str] = {}
         values: dict[str, Any] = {}
+        names: dict[tuple[Path, str, str | None], str] = {}
 
         def variable(module: Path, element: etree._Element, lookup: re.Match[str]) -> str:
-            path, function = locate(lookup["href"], module, element), lookup["function"]
-            name = f"docmill-{function}-{list(files.tables).index(path)}"
+            path, function = table_of(lookup, module, element), lookup["function"]
+            if path is None or function.endswith("-available"):
+                return "true()" if path and _is_readable(path, lookup) else "false()"
+            try:
+                content = _read(path, lookup)
+            except _UNREADABLE as error:
+                raise DocmillError(
+                    f"{module}, line {element.sourceline}: {lookup['href']} cannot be read: {error}"
+                ) from error
+            name = names.setdefault(
+                (path, function, lookup["second"]), f"docmill-table-{len(names)}"
+            )
             select = _FROM_TEXT[function].format(f"${name}-read")
             variables[name] = (
                 f'<xsl:param name="{name}-read"/><xsl:variable name="{name}" select="{select}"/>'
             )
-            is_xml = function in ("doc", "document")
             values[f"{name}-read"] = (
-                self._node(etree.fromstring(path.read_bytes()))
-                if is_xml
-                else self._string(path.read_text("utf-8-sig"))
+                self._string(content) if isinstance(content, str) else self._node(content)
             )
+            if function == "json-doc" and lookup["second"]:
+                return f"parse-json(${name}-read, {lookup['second']})"
             return f"${name}"
 
         with tempfile.TemporaryDirectory() as folder:
@@ -87,8 +103,7 @@ class Saxon:
             for module, original in files.modules.items():
                 root = copy.deepcopy(original)
                 for element in root.iter("*"):
-                    for key, value in element.items():
-                        element.set(key, LOOKUP.sub(partial(variable, module, element), value))
+                    replace_lookups(element, partial(variable, module, element))
                     if element.tag in INCLUDES:
                         element.set(
                             "href",
@@ -133,6 +148,32 @@ class Saxon:
 
     def _string(self, text: str) -> Any:
         return self._saxon.make_string_value(text, encoding="utf-8")
+
+
+def _default_mode(main: etree._Element) -> str:
+    """The wrapper needs it, since a run starts in the default mode of the outermost module."""
+    mode = main.get("default-mode", "#unnamed").strip()
+    if ":" in mode and not mode.startswith("Q{"):
+        namespace, local = expand(mode, main)
+        mode = f"Q{{{namespace}}}{local}"
+    return escape(mode)
+
+
+def _read(path: Path, lookup: re.Match[str]) -> etree._Element | str:
+    if lookup["function"].startswith("doc"):
+        return etree.fromstring(path.read_bytes())
+    encoding = lookup["second"] if lookup["function"].startswith("unparsed-text") else None
+    if encoding and not encoding.strip().startswith(("'", '"')):
+        raise LookupError("its encoding must be written literally")
+    return path.read_text((encoding or "utf-8").strip("'\" ")).removeprefix("\ufeff")
+
+
+def _is_readable(path: Path, lookup: re.Match[str]) -> bool:
+    try:
+        _read(path, lookup)
+    except _UNREADABLE:
+        return False
+    return True
 
 
 def _one_line(error: Exception) -> str:

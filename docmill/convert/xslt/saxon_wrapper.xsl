@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!-- Imports the user's stylesheet, and gives it the ama: functions that tell about its input. -->
-<xsl:stylesheet version="3.0" xmlns:xsl="http://www.w3.org/1999/XSL/Transform"
+<xsl:stylesheet version="3.0" default-mode="{mode}"
+    xmlns:xsl="http://www.w3.org/1999/XSL/Transform"
     xmlns:ama="xalan://com.ibm.es.ama.zing.converter.converters.xslt.AmaExtensions">
 
   <xsl:import href="{main}"/>
