@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from os import PathLike, fspath
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from warnings import warn
 
 from docmill import document_xml
+from docmill.document_filter import DocumentFilter
 from docmill.enrich.derived import derive
 from docmill.enrich.entities import models
 from docmill.enrich.functions.chains import read_chains
@@ -90,7 +92,8 @@ def load(*inputs: str | PathLike[str], **settings: Any) -> Iterator[Record]:
         models.fetch_missing(entities.models.values())
         return EntityFinder(entities, dataset.base_iri)
 
-    functions = read_chains(dataset.enrich.chains)
+    functions, wanted = read_chains(dataset.enrich.chains), DocumentFilter(dataset.enrich.filter)
+    dataset = replace(dataset, convert=replace(dataset.convert, keeps_xml_records=True))
     with tempfile.TemporaryDirectory() as folder:
         run = LocalRun(dataset, Path(folder))
         for rejection in run.convert(run.sources()).rejected:
@@ -100,7 +103,12 @@ def load(*inputs: str | PathLike[str], **settings: Any) -> Iterator[Record]:
                 for document in map(
                     document_xml.from_element, document_xml.read_elements(documents)
                 ):
-                    original = next(iter(store.of_document(document.id)), None)
-                    record = Record(document, original, lambda text: finder().in_text(text))
+                    record = Record(
+                        document,
+                        store.of_document(document.id),
+                        lambda text: finder().in_text(text),
+                    )
                     derive(record, functions)
-                    yield record
+                    if wanted.keeps(document):
+                        wanted.drop_fields(document)
+                        yield record

@@ -26,6 +26,10 @@ class Original:
         return self.content_type == "text/html"
 
     @property
+    def is_xml(self) -> bool:
+        return self.content_type == "text/xml" or self.content_type.endswith("+xml")
+
+    @property
     def is_xml_record(self) -> bool:
         return self.content_type == "text/xml" and not self.capture
 

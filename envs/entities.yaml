@@ -5,6 +5,7 @@ dependencies:
   - pip
   - pip:
       - chardet==7.8.0
+      - cssselect==1.6.0
       - huggingface-hub==2.9.0
       - lxml==6.2.1
       - numpy==2.4.6

@@ -83,7 +83,7 @@ _STARTS = {
 
 
 def canonical(content_type: str) -> str:
-    bare = content_type.partition(";")[0].strip().lower()
+    bare = re.split(r"[;,\s]", content_type.strip(), maxsplit=1)[0].lower()
     return _ALIASES.get(bare, bare)
 
 

@@ -86,7 +86,7 @@ class _Conversion:
         )
 
 
-def _open(item: Item) -> Resource | Rejected:
+def _open(item: Item) -> Resource | Rejected | Filtered:
     source = item.source
     if item.capture:
         from docmill.convert.warc.opening import open_capture

@@ -135,7 +135,10 @@ class Pipeline:
             if isinstance(output, Document):
                 output.url = output.url or resource.url
                 output.group_id = output.group_id or resource.group_id
-                output.original = original or output.original
+                if original and original.capture and output.original:  # one record of a capture
+                    output.original = replace(output.original, capture=original.capture)
+                else:
+                    output.original = original or output.original
                 if any(
                     later.takes(step.type_out, output.url, True) for later in self.steps[start:]
                 ):

@@ -23,6 +23,7 @@ def derive(record: Record, functions: Mapping[str, Function[Any]]) -> list[Dropp
                 document.tuples.append(Tuple(name, json_fields(plain(value))))
             else:
                 document.fields.append(Field(name, as_text(value)))
+        record.forget_fields()
         dropped += [
             DroppedValue(
                 source=record.url,

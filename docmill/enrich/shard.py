@@ -45,11 +45,13 @@ def enrich_shard(
         for document in map(document_xml.from_element, document_xml.read_elements(source)):
             tree = {}
             if functions or settings.exports_records:
-                original = next(iter(store.of_document(document.id)), None)
-                record = Record(document, original, lambda text: finder().in_text(text))
+                record = Record(
+                    document, store.of_document(document.id), lambda text: finder().in_text(text)
+                )
                 tally.dropped += derive(record, functions)
                 tree = record.to_json() if settings.exports_records else {}
             if wanted.keeps(document):
+                wanted.drop_fields(document)
                 kept.append((document, tree))
             else:
                 tally.filtered += 1

@@ -1,5 +1,6 @@
 """Each original XML record with its names appended, as MarkLogic's enrichment job leaves it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -45,7 +46,7 @@ def export_name_finder(
 
 def with_names(record: bytes, names: Sequence[str]) -> bytes:
     root = etree.fromstring(record, _PARSER)
-    for block in root.findall(NAME_FINDER):
+    for block in root.findall(f"{{*}}{NAME_FINDER}"):
         before = block.getprevious()
         if block.tail:
             owner, place = (root, "text") if before is None else (before, "tail")
@@ -74,8 +75,10 @@ def _path(url: str) -> Path:
     location, _, query = url.partition("?")
     steps = [unquote(step).replace("/", "%2F") for step in location.split("/")[4:]]
     *folders, name = [step if step.strip(".") else "_" for step in steps] or ["_"]
+    name = re.sub(r"(?<=.)\.(gz|bz2|xz)$", "", name, flags=re.I)
     if query:
-        name = f"{name.removesuffix('.xml')}.{quote(unquote(query).replace('=', '-', 1), safe='')}"
+        record = quote(unquote(query).replace("=", "-", 1), safe="")
+        name = f"{name.removesuffix('.xml')}.{record}.xml"
     if len(name.encode()) > _LONGEST_NAME:
-        name = digest(name)
-    return Path(*folders, name if name.lower().endswith(".xml") else f"{name}.xml")
+        name = f"{digest(name)}.xml"
+    return Path(*folders, name)

@@ -103,6 +103,8 @@ def _document_filters(
         tests = _patterns(_words(own[key]))
         before[key] = {name: test for name, test in tests.items() if name.lower() not in late}
         after[key] = {name: test for name, test in tests.items() if name.lower() in late}
+    if derived and "drop_fields" in before:
+        after["drop_fields"] = before["drop_fields"]
     return DocumentFilterSettings(**before), DocumentFilterSettings(**after)
 
 

@@ -31,6 +31,7 @@ def packed(*records):
 def in_wacz(data):
     with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
         archive.writestr("archive/data.warc.gz", data)
+        archive.writestr("datapackage.json", '{"title": "A crawl"}')
     return stream.getvalue()
 
 
@@ -241,3 +242,35 @@ def test_a_real_crawl_is_the_same_as_arc_and_as_warc(shared):
     arc, warc = (convert(shared / f"corpus/warc/aut-example.{kind}.gz") for kind in ("arc", "warc"))
     assert arc.account.captures == warc.account.captures == 299
     assert arc.fields == warc.fields
+
+
+def test_a_cut_gzip_body_is_rejected_unless_the_crawler_says_so():
+    cut = gzip.compress(page("a", "<p>Some words.</p>" * 50))[:-9]
+    for extra, reasons in (("", 1), ("WARC-Truncated: length\r\n", 0)):
+        data = capture("http://e.org/", cut, headers="Content-Encoding: gzip", extra=extra)
+        assert len(convert_bytes(data, "a.warc").reasons) == reasons
+
+
+@pytest.mark.parametrize("mime", ["text/html, text/html", "TEXT/HTML charset=utf-8"])
+def test_a_badly_written_type_is_still_known(mime):
+    assert titles(convert_bytes(capture("http://e.org/", page("a"), mime=mime), "a.warc")) == ["a"]
+
+
+def test_an_index_may_list_metadata_and_revisits_without_a_digest(project):
+    refers = (
+        "WARC-Refers-To-Target-URI: http://e.org/a\r\nWARC-Refers-To-Date: 2020-01-01T00:00:00Z\r\n"
+    )
+    notes = packed(record("metadata", "http://e.org/m", b"{}", mime="application/json"))
+    revisit = packed(record("revisit", "http://e.org/r", b"", extra=refers))
+    first = packed(A)
+    project.write("in/a.warc.gz", first + notes + revisit)
+    lines = [
+        cdx_line("http://e.org/a", 0, len(first)),
+        cdx_line("http://e.org/m", len(first), len(notes)),
+        cdx_line("http://e.org/r", len(first + notes), len(revisit)).replace(
+            "text/html", "warc/revisit"
+        ),
+    ]
+    project.write("in/a.cdx", "".join(lines))
+    converted = convert(project.folder / "in")
+    assert (titles(converted), converted.reasons) == (["a", "a"], [])

@@ -149,3 +149,11 @@ def test_listed_names_get_their_own_iris(model, project, table):
 def test_a_faulty_name_list_stops_the_run(project, rows, message):
     with pytest.raises(DocmillError, match=message):
         add_entities([], names=(project.write("names.csv", f"name,iri\n{rows}\n"),))
+
+
+def test_listed_names_in_a_letter(model, project):
+    table = "name,iri,type\nLena Vogel,urn:1,PER\nAbbey D'Agostino,urn:2,Person\nAcme,urn:3,Company"
+    record = document(text="Dear Lena Vogel, we are sorry that Abbey D’Agostino left Acme.")
+    add_entities([record], names=(project.write("names.csv", table),))
+    found = [(e.id, e.type) for e in record.entities]
+    assert found == [("urn:1", "PERSON"), ("urn:2", "PERSON"), ("urn:3", "ORG")]

@@ -154,3 +154,47 @@ def test_the_manual_s_python_example(project, monkeypatch, capsys):
     monkeypatch.chdir(project.folder)
     exec(re.search(r"```python\n(from docmill.*?)```", MANUAL, re.S)[1], {})
     assert "['http://e.org/docs/a.html', 'http://www.other.org/B']" in capsys.readouterr().out
+
+
+FEED = b"""<rss xmlns:dc="urn:dc"><channel><title>News</title>
+<item><title/><link>http://e/1</link><dc:creator xml:lang="en">Al</dc:creator></item>
+<item><title>Two</title><link>http://e/2</link></item></channel></rss>"""
+
+
+@pytest.mark.parametrize("name", ["a.xml", "a.warc"])
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [
+        ("[{xpath: //link}]", [["http://e/1"], ["http://e/2"]]),
+        ("[{first: link}, text]", [["http://e/1"], ["http://e/2"]]),
+        ("[{first: title}, text]", [[""], ["Two"]]),
+        ("[{xpath: '//dc:creator'}]", [["Al"], []]),
+        ("[{first: 'dc|creator'}, {attribute: 'xml:lang'}]", [["en"], []]),
+    ],
+)
+def test_each_xml_record_is_its_own_payload(project, name, written, expected):
+    data = FEED if name == "a.xml" else capture("http://e/", FEED, mime="text/xml")
+    assert [own.values(chain(written)) for own in load(project.write(name, data))] == expected
+
+
+def test_a_joined_document_has_every_piece_s_payload(project):
+    xml = '<all xmlns="urn:x"><r><id>1</id><a>x</a></r><r><id>1</id><a>y</a></r></all>'
+    [joined] = load(project.write("a.xml", xml), key="id")
+    assert joined.values(chain("[{xpath: //a}]")) == ["x", "y"]
+
+
+def test_chains_read_the_fields_that_earlier_ones_made_and_the_filter_follows(project):
+    enrich = {"old": [{"field": "T"}], "t": [{"xpath": "//u"}], "new": [{"field": "T"}]}
+    wanted = {"keep_if": {"new": "2"}, "drop_fields": ["old"]}
+    xml = project.write("a.xml", "<all><r><t>a</t><u>1</u></r><r><t>b</t><u>2</u></r></all>")
+    [kept] = load(xml, enrich=enrich, document_filter=wanted)
+    assert (kept.document.first("new"), kept.document.first("old")) == ("2", None)
+
+
+def test_odd_results_keep_the_json_sound(record):
+    nan = HtmlText.map("nan", lambda _: float("nan"))
+    letters = HtmlText.map("letters", lambda text: iter(text[:2]))
+    tree = record.enrich(functions.Values("record", url=functions.Url, nan=nan), letters).to_json()
+    assert tree["record"]["url"] == tree["record_2"]["url"]
+    assert tree["record_2"]["nan"] is None
+    assert record.values(letters) == ["K", "i"]

@@ -96,6 +96,8 @@ class ZipConverter(Converter):
         members = _Members(resource)
         with resource.seekable() as stream, reporting_damage(), zipfile.ZipFile(stream) as archive:
             files = [e for e in archive.infolist() if not e.is_dir() and not _is_hidden(e.filename)]
+            if resource.name.lower().endswith(".wacz"):  # the rest only describes the crawl
+                files = [entry for entry in files if entry.filename.startswith("archive/")]
             resource.allowance.spend(sum(entry.file_size for entry in files))
             for entry in sorted(files, key=lambda entry: entry.filename):
                 url = members.url_for(entry.filename)

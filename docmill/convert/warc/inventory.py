@@ -4,6 +4,7 @@ import re
 import shutil
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from docmill import plans
@@ -12,8 +13,8 @@ from docmill.convert.formats.archives import Decompressor
 from docmill.convert.resource import Resource
 from docmill.convert.sources import Source
 from docmill.convert.warc import cdx, records
-from docmill.convert.warc.capture import Capture
-from docmill.convert.warc.framing import OneGzipStream
+from docmill.convert.warc.capture import REVISIT, Capture
+from docmill.convert.warc.framing import Damaged, OneGzipStream, read_frame
 from docmill.digests import digest, file_digest
 from docmill.errors import UnusableInput
 
@@ -33,7 +34,7 @@ def is_archive_or_index(source: Source) -> bool:
 def take_inventory(
     sources: Sequence[Source], cache: Path
 ) -> Iterator[tuple[Source, Capture | Rejected]]:
-    """An archive that an index lists is not opened. The others are scanned once, into `cache`."""
+    """An archive that an index lists is not scanned. The others are scanned once, into `cache`."""
     archives = {source.url: source for source in sources if _ARCHIVE.search(source.url)}
     by_name = defaultdict(list)
     for archive in archives.values():
@@ -42,6 +43,12 @@ def take_inventory(
     for index in (source for source in sources if source.url not in archives):
         for capture in cdx.read_index(index, by_name):
             indexed[capture.place.archive].setdefault(capture.place.offset, capture)
+
+    digests = {c.digest for own in indexed.values() for c in own.values() if c.kind != REVISIT}
+    for own in indexed.values():
+        for offset, capture in own.items():
+            if capture.kind == REVISIT and (not capture.digest or capture.digest not in digests):
+                own[offset] = _with_its_reference(capture)
 
     scans = {
         url: digest(_SCANNER, url, own.path, own.digest)
@@ -56,6 +63,15 @@ def take_inventory(
             else [c for _, c in sorted(indexed[url].items())]
         )
         yield from ((archive, item) for item in found or [Rejected(url, records.NO_CAPTURES)])
+
+
+def _with_its_reference(revisit: Capture) -> Capture:
+    """An index does not say which record a revisit refers to."""
+    with suppress(Damaged), open(revisit.place.path, "rb") as stream:
+        frame = read_frame(stream, revisit.place.offset, records.HEADERS_BYTES)
+        if found := records.describe(records.parse(frame), revisit.place):
+            return revisit._replace(refers_to=found.refers_to, status=found.status)
+    return revisit
 
 
 def _scanned(archive: Source, cache: Path, name: str) -> list[Capture | Rejected]:

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from typing import IO, Any
 
 from docmill.convert import content_types, limits
-from docmill.convert.converter import Rejected
+from docmill.convert.converter import Filtered, Rejected
 from docmill.convert.registry import BUILT_IN_FOR_TYPE
 from docmill.convert.resource import Resource
 from docmill.convert.warc import framing, records
@@ -22,18 +22,20 @@ OpenArchive = Callable[[Place], AbstractContextManager[IO[bytes]]]
 _LARGEST_RECORD = limits.WHOLE_FILE_BYTES + limits.MB
 
 
-def open_capture(capture: Capture, open_archive: OpenArchive) -> Resource | Rejected:
+def open_capture(capture: Capture, open_archive: OpenArchive) -> Resource | Rejected | Filtered:
     try:
         return _open(capture, open_archive)
     except UnusableInput as error:
         return Rejected(capture.url, of_capture(capture.timestamp, str(error)))
 
 
-def _open(capture: Capture, open_archive: OpenArchive) -> Resource:
+def _open(capture: Capture, open_archive: OpenArchive) -> Resource | Filtered:
     if capture.is_orphan:
         raise UnusableInput("it is a revisit, and its original is in none of the archives")
     record = _record_at(capture.place, open_archive)
     found = records.describe(record, capture.place)
+    if not found and record.rec_headers.get_header("WARC-Target-URI") == capture.url:
+        return Filtered(capture.url)  # indexes also list requests and metadata
     if capture.place.cdx and (
         not found or (surt(found.url), found.timestamp) != (surt(capture.url), capture.timestamp)
     ):

@@ -29,7 +29,7 @@ from docmill.errors import UnusableInput
 
 NO_CAPTURES = "it holds no response, resource, revisit or conversion record"
 _BLOCK = 1 << 20
-_HEADERS_BYTES = 1 << 17
+HEADERS_BYTES = 1 << 17
 _COMPRESSED = (framing.GZIP_START, b"\x28\xb5\x2f\xfd")  # the second is zstd
 _KINDS = {"response": RESPONSE, "resource": RESPONSE, "revisit": REVISIT, "conversion": CONVERSION}
 _LOADER = ArcWarcRecordLoader(verify_http=False, arc2warc=False)
@@ -37,7 +37,7 @@ _LOADER = ArcWarcRecordLoader(verify_http=False, arc2warc=False)
 
 def scan(stream: IO[bytes], archive: str, path: str) -> Iterator[Capture | Rejected]:
     """Each capture in an archive, from its headers alone."""
-    for frame in framing.frames(stream, _HEADERS_BYTES):
+    for frame in framing.frames(stream, HEADERS_BYTES):
         try:
             if isinstance(frame, Damage):
                 raise Damaged(frame.cause)
@@ -100,11 +100,23 @@ def payload_of(record: Any) -> bytes:
     # warcio's own decoding has no limit on size, and hides damage.
     response = HTTPResponse(io.BytesIO(body), {"Content-Encoding": encoding}, preload_content=False)
     try:
-        return _within_limit(response.stream(_BLOCK, decode_content=True))
+        expanded = _within_limit(response.stream(_BLOCK, decode_content=True))
     except DecodeError as error:
         if body.startswith(_COMPRESSED):
             raise UnusableInput(f"its body, compressed with {encoding}, is damaged") from error
         return body  # some crawlers expand the body and keep the header
+    if _is_cut_gzip(body, len(expanded)) and not record.rec_headers.get_header("WARC-Truncated"):
+        raise UnusableInput("its body, compressed with gzip, is cut short")
+    return expanded
+
+
+def _is_cut_gzip(body: bytes, expanded_size: int) -> bool:
+    """A whole one states its size at its end, unless something follows it."""
+    if not body.startswith(framing.GZIP_START) or body[-4:] == expanded_size.to_bytes(4, "little"):
+        return False
+    inflater = zlib.decompressobj(wbits=31)
+    inflater.decompress(body)
+    return not inflater.eof
 
 
 def _within_limit(blocks: Iterable[bytes]) -> bytes:

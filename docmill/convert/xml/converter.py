@@ -100,7 +100,7 @@ class XmlConverter(Converter):
         kept = select(self._faithful_reader) if self.dataset.keeps_xml_records else repeat(None)
         for record, twin in zip(select(self._reader), kept, strict=False):
             if not isinstance(record, str):  # names that were exported earlier are not its text
-                etree.strip_elements(record, NAME_FINDER, with_tail=False)
+                etree.strip_elements(record, f"{{*}}{NAME_FINDER}", with_tail=False)
             yield record, twin
 
 
@@ -114,7 +114,7 @@ def _children_of(reader: XmlReader, resource: Resource) -> Iterator[etree._Eleme
             if not is_text:
                 yield child
             is_text = True
-        elif isinstance(child.tag, str) and child.tag != NAME_FINDER:
+        elif isinstance(child.tag, str) and child.tag.rpartition("}")[2] != NAME_FINDER:
             is_text = False
             yield child
 

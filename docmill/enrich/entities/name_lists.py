@@ -1,5 +1,6 @@
 """The user's own lists of names, with their IRIs."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -13,6 +14,17 @@ from docmill.enrich.entities.mention import Mention
 from docmill.enrich.entities.name_matcher import NameMatcher
 from docmill.errors import DocmillError, UnusableInput
 from docmill.iris import is_iri
+
+_TYPES = {
+    spelling: label
+    for label, spellings in {
+        "PERSON": "PER PEOPLE",
+        "ORG": "COMPANY ORGANISATION ORGANIZATION",
+        "GPE": "CITY COUNTRY",
+        "LOC": "LOCATION PLACE",
+    }.items()
+    for spelling in spellings.split()
+}
 
 
 class Known(NamedTuple):
@@ -35,13 +47,15 @@ class NameLists:
                         f"{where}, needs a 'name' and an absolute 'iri'; "
                         f"it has '{name}' and '{iri}'."
                     )
-                entry = Known(
-                    iri, (row.first("type") or "").upper(), first_names.setdefault(iri, name)
-                )
+                kind = (row.first("type") or "").upper()
+                entry = Known(iri, _TYPES.get(kind, kind), first_names.setdefault(iri, name))
                 if self.known.setdefault(name, entry).iri != iri:
                     raise DocmillError(
                         f"{where}, gives '{name}' a second IRI, so it could be either."
                     )
+        for name, entry in list(self.known.items()):
+            for apostrophe in "'’":
+                self.known.setdefault(re.sub("['’]", apostrophe, name), entry)
         self._matcher = NameMatcher([*self.known, *(normalize("NFD", name) for name in self.known)])
 
     def overlay(self, text: str, mentions: list[Mention]) -> list[Mention]:

@@ -12,7 +12,7 @@ NAME_TYPES = frozenset(
     "PERSON ORG GPE LOC FAC NORP PRODUCT EVENT WORK_OF_ART LAW LANGUAGE MISC".split()
 )
 _SPREADING_TYPES = frozenset({"PERSON", "ORG", "GPE", "LOC", "FAC"})
-_LEADING = re.compile(r"(?:[\s\-–—|•*,:;]+|[Tt]he\s+(?=\S))*")
+_LEADING = re.compile(r"(?:[\s\-–—|•*,:;]+|(?:[Tt]he|Dear|Hello|Hi)\s+(?=\S))*")
 _TRAILING = re.compile(r"(?:['’]s|[\s\-–—|•*,:;]|(?<=s)['’])+$")
 _LONGEST_WRAPPED_LINE = 120
 _INSIDE = re.compile(r"\b(?:[Ii]n|[Nn]ear|[Aa]cross|[Oo]utside)\s$")

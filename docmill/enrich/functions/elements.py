@@ -24,12 +24,12 @@ class Element:
     """`str()` gives its markup."""
 
     _node: Any
-    _tree: HTMLTree  # owns the node
+    _tree: Any  # owns the node
     is_page: bool = False
 
     @classmethod
-    def parse(cls, html: str) -> Self:
-        tree: Any = HTMLTree.parse(html)
+    def parse(cls, markup: str) -> Self:
+        tree: Any = HTMLTree.parse(markup)
         return cls(tree.document.query_selector("html"), tree, is_page=True)
 
     def __str__(self) -> str:
@@ -40,7 +40,8 @@ class Element:
         return self._tree.document if self.is_page else self._node
 
     def select(self, selector: str) -> list["Element"]:
-        return [Element(node, self._tree) for node in self._scope.query_selector_all(selector)]
+        # Without the slice, each step of the loop would start from the first match again.
+        return [Element(node, self._tree) for node in self._scope.query_selector_all(selector)[:]]
 
     def first(self, selector: str) -> "Element | None":
         node = self._scope.query_selector(selector)
@@ -65,17 +66,30 @@ class Element:
     @property
     def text(self) -> str:
         """What a reader sees: no scripts or styles, single spaces, and a line for each block."""
-        pieces, pending = [], list(self._node.child_nodes)[::-1]
+        pieces, pending = [], _children(self._node)[::-1]
         while pending:
             node = pending.pop()
             if isinstance(node, str) or node.type == TEXT:
                 pieces.append(node if isinstance(node, str) else node.text)
             elif node.type == ELEMENT and node.tag not in _UNSEEN:
                 gap = _BREAK if node.tag in _BLOCKS else " " if node.tag in ("td", "th") else ""
-                pending += [gap, *list(node.child_nodes)[::-1], gap]
+                pending += [gap, *_children(node)[::-1], gap]
         lines = (" ".join(line.split()) for line in "".join(pieces).split(_BREAK))
         return "\n".join(filter(None, lines))
+
+    @property
+    def prefixes(self) -> dict[str, str]:
+        return {}
 
     @cached_property
     def as_xml(self) -> etree._Element:
         return xhtml.from_node(self._node)
+
+
+def _children(node: Any) -> list[Any]:
+    """resiliparse's own list takes quadratic time to go through."""
+    children, child = [], node.first_child
+    while child is not None:
+        children.append(child)
+        child = child.next
+    return children

@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import Any
 from urllib.parse import urljoin
 
@@ -13,6 +14,7 @@ from docmill.document_xml import string_value
 from docmill.enrich.functions.elements import Element
 from docmill.enrich.functions.function import Function
 from docmill.enrich.functions.record import Node, as_text
+from docmill.original import Original
 from docmill.surt import surt
 from docmill.xpath_numbers import number_text
 
@@ -25,27 +27,29 @@ _ENTITY_GROUPS = {
 
 
 def _text(node: Node) -> str:
-    return node.value.text if isinstance(node.value, Element) else as_text(node.value)
+    return node.value.text if isinstance(node.value, Element) else node.text
 
 
-def _parts(node: Node, *names: str) -> dict[str, Any] | None:
-    if not (original := node.record.original):
-        return None
-    return {name: original.capture.get(name) for name in names} | {"payload": original.payload}
+def _of_originals(node: Node, read: Callable[[Original], Any]) -> Any:
+    """A list only for a document that was joined from several."""
+    values = list(map(read, node.record.originals))
+    return values if len(values) > 1 else next(iter(values), None)
+
+
+def _parts(node: Node, *names: str) -> Any:
+    return _of_originals(
+        node, lambda own: {name: own.capture.get(name) for name in names} | {"payload": own.payload}
+    )
 
 
 def _string(node: Node) -> str:
-    original, value = node.record.original, node.value
-    if original and value is original.payload:
-        return original.text
-    return value.decode("utf-8", "replace") if isinstance(value, bytes) else as_text(value)
+    is_other_bytes = isinstance(node.value, bytes) and not node.original
+    return node.value.decode("utf-8", "replace") if is_other_bytes else node.text
 
 
 Data: Function[dict[str, Any]] = Function("data", lambda node: node.record.data)
 Url: Function[str] = Function("url", lambda node: node.record.url)
-Payload: Function[bytes] = Function(
-    "payload", lambda node: own.payload if (own := node.record.original) else None
-)
+Payload: Function[bytes] = Function("payload", lambda node: _of_originals(node, lambda own: own))
 WarcPayload: Function[dict[str, Any]] = Function(
     "warc", lambda node: _parts(node, "recordHeader", "httpStatusLine", "httpHeader")
 )
@@ -92,9 +96,7 @@ def _checked(selector: str) -> str:
 
 
 HtmlText: Function[str] = Function("text", lambda node: node.element.text, Html.first("body"))
-LowerCase: Function[str] = Function(
-    "lowercase", lambda node: as_text(node.value).lower(), StringContent
-)
+LowerCase: Function[str] = Function("lowercase", lambda node: node.text.lower(), StringContent)
 
 
 def HtmlAttribute(name: str) -> Function[str]:
@@ -107,10 +109,12 @@ _BASE = HtmlAttribute("href").of(Html.first("base[href]"))
 
 
 def _absolute(node: Node) -> str:
-    record = node.record
-    base = record.original.url if record.original else record.url
-    if record.original and record.original.is_page:
-        base = urljoin(base, (record.value(_BASE) or "").strip())
+    if isinstance(node.value, Element):
+        raise TypeError("it takes a link's text, such as {attribute: href}, and not an element")
+    base = node.record.url
+    if node.payload and (original := node.payload.original):
+        stated = node.payload.follow(_BASE, len(Payload.steps)) if original.is_page else []
+        base = urljoin(original.url, stated[0].value.strip() if stated else "")
     return urljoin(base, re.sub(r"[\t\r\n]", "", as_text(node.value).strip()))
 
 
@@ -135,7 +139,10 @@ def _main_text(node: Node) -> str | None:
 def _json_objects(value: Any) -> Iterator[dict[str, Any]]:
     for item in value if isinstance(value, list) else [value]:
         if isinstance(item, dict):
-            yield from _json_objects(item["@graph"]) if "@graph" in item else [item]
+            own = {name: inner for name, inner in item.items() if name != "@graph"}
+            if own.keys() - {"@context", "@id"} or "@graph" not in item:
+                yield own
+            yield from _json_objects(item.get("@graph"))
 
 
 def _json_ld(node: Node) -> list[dict[str, Any]]:
@@ -167,7 +174,9 @@ def FieldValue(name: str) -> Function[str]:
     """The values of one of the document's fields."""
     return Function(
         f"fields.{name}",
-        lambda node: [value for own, value in node.record.document.fields if own == name],
+        lambda node: [
+            value for own, value in node.record.document.fields if own.lower() == name.lower()
+        ],
     )
 
 
@@ -180,36 +189,35 @@ def Regex(pattern: str, every: bool = False) -> Function[str]:
     group = min(compiled.groups, 1)
 
     def find(node: Node) -> str | list[str] | None:
-        matches = (found[group] for found in compiled.finditer(as_text(node.value)))
+        matches = (found[group] for found in compiled.finditer(node.text))
         return list(matches) if every else next(matches, None)
 
     return Function("regex", find, HtmlText, (pattern, every))
 
 
 def XPath(expression: str) -> Function[str]:
-    """XPath 1.0 over an element, which is the root of its own tree, or over XML text."""
-    compiled = etree.XPath(expression, smart_strings=False)
-    compiled(etree.Element("probe"))  # finds unknown functions
+    """XPath 1.0 over an element, which is the root of its own tree."""
+    # A prefix means what the record says, and matches nothing in a record that does not use it.
+    unused = {
+        name: "urn:unused"
+        for name in re.findall(r"([A-Za-z_][\w.-]*):[\w*]", expression)
+        if name != "xml"
+    }
+
+    @lru_cache(maxsize=100)
+    def compiled(*prefixes: tuple[str, str]) -> etree.XPath:
+        return etree.XPath(expression, namespaces=unused | dict(prefixes), smart_strings=False)
+
+    compiled()(etree.Element("probe"))  # finds unknown functions
 
     def find(node: Node) -> str | list[str]:
-        is_xml = (
-            isinstance(node.value, str)
-            and node.value.lstrip().startswith("<?xml ")
-            and not _is_page(node)
-        )
-        result: Any = compiled(
-            etree.fromstring(node.value.partition("?>")[2]) if is_xml else node.element.as_xml
-        )
+        prefixes = node.element.prefixes if unused else {}
+        result: Any = compiled(*prefixes.items())(node.element.as_xml)
         if isinstance(result, list):
             return [item if isinstance(item, str) else string_value(item) for item in result]
         return number_text(result) if isinstance(result, float) else as_text(result)
 
     return Function("xpath", find, StringContent, expression)
-
-
-def _is_page(node: Node) -> bool:
-    original = node.record.original
-    return bool(original and original.is_page and node.value is original.text)
 
 
 def Get(path: str) -> Function[Any]:

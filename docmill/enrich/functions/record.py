@@ -1,5 +1,6 @@
 """A document with the tree of values that functions have derived from it."""
 
+import math
 from base64 import b64encode
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -13,6 +14,7 @@ from docmill.errors import DocmillError
 from docmill.original import Original
 
 T = TypeVar("T")
+_RESERVED = ("record", "errors", "document")
 FindEntities = Callable[[str], Sequence[Entity]]
 
 
@@ -26,18 +28,42 @@ class Failure(NamedTuple):
 class Node:
     value: Any
     record: "Record"
+    payload: "Node | None" = None  # the one that it derives from
+    original: Original | None = None  # if it is a payload
     results: dict[Hashable, "Result"] = field(default_factory=dict)
     is_shown: bool = False
 
     @cached_property
     def element(self) -> Element:
-        """The value as HTML, parsed at most once."""
-        return self.value if isinstance(self.value, Element) else Element.parse(as_text(self.value))
+        """The value as markup, parsed at most once. It is HTML unless it is an XML payload."""
+        if isinstance(self.value, Element):
+            return self.value
+        whole = self.payload and self.payload.original
+        if whole and whole.is_xml and (self.original or self.value is whole.text):
+            from docmill.enrich.functions.xml_elements import XmlElement
+
+            return XmlElement.parse(whole.text)
+        return Element.parse(self.text)
+
+    @property
+    def text(self) -> str:
+        return self.original.text if self.original else as_text(self.value)
+
+    def _child(self, value: Any) -> "Node":
+        if not isinstance(value, Original):
+            return Node(value, self.record, self.payload)
+        node = Node(value.payload, self.record, original=value)
+        node.payload = node
+        return node
 
     def apply(self, function: Function[Any]) -> list["Node"]:
         if function.step not in self.results:
             try:
                 computed = function.compute(self)
+                if isinstance(computed, Iterator | set | frozenset):
+                    computed = (
+                        list(computed) if isinstance(computed, Iterator) else sorted(computed)
+                    )
             except (DocmillError, MemoryError):
                 raise
             except Exception as error:
@@ -47,7 +73,7 @@ class Node:
                     Failure(function.name, value, f"{type(error).__name__}: {error}")
                 )
             values = computed if isinstance(computed, list) else [computed]
-            nodes = [Node(value, self.record) for value in values if value is not None]
+            nodes = [self._child(value) for value in values if value is not None]
             self.results[function.step] = Result(function.name, nodes, isinstance(computed, list))
         return self.results[function.step].nodes
 
@@ -69,9 +95,9 @@ class Record:
     """Each step runs at most once on a record, however many functions share it."""
 
     def __init__(
-        self, document: Document, original: Original | None, find_entities: FindEntities
+        self, document: Document, originals: Sequence[Original], find_entities: FindEntities
     ) -> None:
-        self.document, self.original, self.find_entities = document, original, find_entities
+        self.document, self.originals, self.find_entities = document, originals, find_entities
         self.failures: list[Failure] = []
         self.root = Node(self, self)
 
@@ -82,7 +108,7 @@ class Record:
     @property
     def data(self) -> dict[str, Any]:
         """What an index says of a capture; of anything else, its URL."""
-        capture = self.original.capture if self.original else {}
+        capture = self.originals[0].capture if self.originals else {}
         return {"url": self.url, "id": self.document.id, **capture.get("record", {})}
 
     def values(self, function: Function[T]) -> list[T]:
@@ -99,12 +125,18 @@ class Record:
                 node.is_shown = True
         return self
 
+    def forget_fields(self) -> None:
+        """After the document's fields change, functions read them anew. Old values stay shown."""
+        results = self.root.results
+        for step in [step for step, own in results.items() if own.name.startswith("fields.")]:
+            results[object()] = results.pop(step)
+
     def to_json(self) -> dict[str, Any]:
         """Each value under the step that it derives from. A value that has children is `_`."""
         errors = (
             {"errors": [failure._asdict() for failure in self.failures]} if self.failures else {}
         )
-        return {"record": self.data, **errors, **_children(self.root)}
+        return {"record": self.data, **errors, **_children(self.root, _RESERVED)}
 
 
 def as_text(value: Any) -> str:
@@ -119,10 +151,12 @@ def plain(value: Any) -> Any:
         return {str(name): plain(inner) for name, inner in value.items()}
     if isinstance(value, list | tuple):
         return list(map(plain, value))
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
     return value if value is None or isinstance(value, str | int | float) else as_text(value)
 
 
-def _children(node: Node) -> dict[str, Any]:
+def _children(node: Node, reserved: Sequence[str] = ()) -> dict[str, Any]:
     tree: dict[str, Any] = {}
     for result in node.results.values():
         if shown := list(_shown(result.nodes)):
@@ -132,8 +166,8 @@ def _children(node: Node) -> dict[str, Any]:
             # Two functions of one name, such as the first and all of a tag, get numbers.
             free = next(
                 n
-                for n in (wanted, *(f"{wanted}_{i}" for i in range(2, len(branch) + 2)))
-                if n not in branch
+                for n in (wanted, *(f"{wanted}_{i}" for i in range(2, len(branch) + 3)))
+                if n not in branch and (name or n not in reserved)
             )
             branch[free] = shown if result.is_list else shown[0]
     return tree
