@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
+from typing import Any
 
 from docmill.errors import UnusableInput, suggestion
 from docmill.materialize.xpath import Row
@@ -24,12 +25,14 @@ def read_rows(text: str, columns: Sequence[str], delimiter: str) -> list[Row]:
         raise UnusableInput("it is empty")
     _, above, _, separator, header = max(candidates, key=lambda candidate: candidate[:3])
     places = [_place(column, header) for column in columns]
-    rows = islice(_rows(text, separator, strict=separator != "\t"), 1 - above, None)
+    is_spaced = len(header) > 1 and all(name.startswith(" ") for name in header[1:])
+    rows = _rows(text, separator, strict=separator != "\t", skipinitialspace=is_spaced)
+    rows = islice(rows, 1 - above, None)
     return [tuple([row[i]] if i < len(row) and row[i] else [] for i in places) for row in rows]
 
 
-def _rows(text: str, delimiter: str, strict: bool = False) -> Iterator[list[str]]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, strict=strict)
+def _rows(text: str, delimiter: str, **options: Any) -> Iterator[list[str]]:
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, **options)
     try:
         yield from filter(any, reader)
     except csv.Error as error:

@@ -27,6 +27,7 @@ def run(project, capsys):
         b'id,Full Name\n1,"Jos\xc3\xa9, ""J"""\n2,\n3,nan\n',
         b'Staff, 2024\r\n\r\nID;full name\r\n1;"Jos\xe9, ""J"""\r\n;\r\n2\r\n3;nan',
         'id\tFull Name\n1\tJosé, "J"\n3\tnan\n'.encode("utf-16"),
+        'id, Full Name\n1, "José, ""J"""\n3, nan\n',
     ],
 )
 def test_a_table_as_people_save_it(run, table):
