@@ -1,7 +1,7 @@
 """What each job reports about its work. summary.json adds these up."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self, TypedDict
 
@@ -21,10 +21,21 @@ class DroppedValue(TypedDict):
     reason: str
 
 
+class Finding(TypedDict):
+    severity: str
+    message: str
+    focus: str
+    path: str | None
+    value: str | None
+    shape: str
+    constraint: str
+    documents: list[dict[str, str]]  # with `id` and `url`; empty until it is known
+
+
 @dataclass
 class Account:
     def save(self, path: Path) -> None:
-        path.write_text(json.dumps(asdict(self)), "utf-8")
+        path.write_text(json.dumps(vars(self)), "utf-8")
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -82,6 +93,30 @@ class GraphAccount(Account):
 @dataclass
 class ValidationAccount(Account):
     focus_nodes: int = 0
-    violations: int = 0
-    warnings: int = 0
-    infos: int = 0
+    shapes: dict[str, int] = field(default_factory=dict)  # the focus nodes of each
+    findings: list[Finding] = field(default_factory=list)
+    # Pieces of shacl.ttl, until it is written.
+    results: list[str] = field(default_factory=list)
+    definitions: list[str] = field(default_factory=list)
+    prefixes: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def violations(self) -> int:
+        return sum(finding["severity"] == "Violation" for finding in self.findings)
+
+    @property
+    def warnings(self) -> int:
+        return sum(finding["severity"] == "Warning" for finding in self.findings)
+
+    @property
+    def infos(self) -> int:
+        return len(self.findings) - self.violations - self.warnings
+
+    def add(self, other: "ValidationAccount") -> None:
+        self.focus_nodes += other.focus_nodes
+        for shape, count in other.shapes.items():
+            self.shapes[shape] = self.shapes.get(shape, 0) + count
+        self.findings += other.findings
+        self.results += other.results
+        self.definitions = sorted({*self.definitions, *other.definitions})
+        self.prefixes |= other.prefixes

@@ -133,6 +133,18 @@ def mapped(output):
     return files
 
 
+def joins_if_any(wildcards):
+    """Without joins, a shard's job need not run again when another shard changes."""
+    mapping = DATASETS[wildcards.dataset].mapping
+    return mapped("joins")(wildcards) if any(map(mapping.joins_to, mapping.triples_maps)) else []
+
+
+def validated_documents(wildcards):
+    if DATASETS[wildcards.dataset].settings.validate != "documents":
+        return []
+    return [Path(graph).with_suffix(".validation.json") for graph in mapped("graph")(wildcards)]
+
+
 def every_part(pattern):
     return lambda _: planned("plan_parts", "part", pattern, DATASETS)
 

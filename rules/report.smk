@@ -1,4 +1,4 @@
-# Reads the jobs' accounts. Writes summary.json, rejected.jsonl and dropped.jsonl.
+# Reads the jobs' accounts. Writes summary.json, rejected.jsonl, dropped.jsonl and findings.jsonl.
 
 
 rule summarize_dataset:
@@ -10,6 +10,9 @@ rule summarize_dataset:
         parts=parts(rules.convert_part.output.account),
         enriched=shards(rules.enrich_shard.output.account),
         mapped=mapped("account"),
+        statements=mapped("graph"),
+        owners=mapped("owners"),
+        joins=mapped("joins"),
         graph="<results>/{dataset}/.work/graph.json",
         validation="<results>/{dataset}/.work/validation.json",
         stamp=stamp("report"),
@@ -21,6 +24,7 @@ rule summarize_dataset:
         ),
         rejected="<results>/{dataset}/rejected.jsonl",
         dropped="<results>/{dataset}/dropped.jsonl",
+        findings="<results>/{dataset}/findings.jsonl",
     log:
         "<results>/{dataset}/logs/summarize_dataset.log",
     localrule: True

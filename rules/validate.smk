@@ -1,10 +1,33 @@
-# Reads graph.nq. Writes shacl.ttl.
+# Reads graph.nq, or each document's statements. Writes shacl.ttl.
+
+
+rule validate_documents:
+    """Check each document of one shard alone, or each file that the mapping reads."""
+    input:
+        graph="<results>/{dataset}/.work/{piece}.nq",
+        owners="<results>/{dataset}/.work/{piece}.owners.jsonl",
+        joins=joins_if_any,
+        stamp=stamp("validate"),
+    output:
+        account="<results>/{dataset}/.work/{piece}.validation.json",
+    log:
+        "<results>/{dataset}/logs/{piece}.validate_documents.log",
+    wildcard_constraints:
+        piece="shards/[0-9a-f]+|files",
+    conda:
+        "../envs/graph.yaml"
+    params:
+        shapes=of_dataset("settings.shapes"),
+        vocabulary=of_dataset("settings.vocabulary"),
+    script:
+        "../scripts/validate_documents.py"
 
 
 rule validate_graph:
-    """Check the merged graph against the shapes."""
+    """Check the merged graph against the shapes, or gather the documents' results."""
     input:
         graph="<results>/{dataset}/graph.nq",
+        documents=validated_documents,
         stamp=stamp("validate"),
     output:
         report="<results>/{dataset}/shacl.ttl",
@@ -14,6 +37,8 @@ rule validate_graph:
     conda:
         "../envs/graph.yaml"
     params:
+        scope=of_dataset("settings.validate"),
         shapes=of_dataset("settings.shapes"),
+        vocabulary=of_dataset("settings.vocabulary"),
     script:
         "../scripts/validate_graph.py"

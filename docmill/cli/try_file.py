@@ -70,7 +70,9 @@ def _stages(run: LocalRun, dataset: Dataset, work: Path) -> Iterator[tuple[str, 
 
     from docmill.validate.graph import validate_graph
 
-    validate_graph(work / "graph", dataset.shapes, work / "shacl", work / "counts")
+    validate_graph(
+        work / "graph", dataset.shapes, work / "shacl", work / "counts", dataset.vocabulary
+    )
     yield "shacl", work / "shacl"
 
 

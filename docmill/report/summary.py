@@ -1,10 +1,11 @@
-"""Add up the jobs' accounts into summary.json, rejected.jsonl and dropped.jsonl."""
+"""Add up the jobs' accounts into summary.json and the lists beside it."""
 
 import json
 import shutil
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from docmill.accounts import (
@@ -14,8 +15,11 @@ from docmill.accounts import (
     PartAccount,
     ValidationAccount,
 )
+from docmill.document_graphs import read_document_graphs
 from docmill.errors import DocmillError
+from docmill.report.findings import traced
 from docmill.settings import Dataset
+from docmill.validate import built_in
 
 
 @dataclass
@@ -32,11 +36,15 @@ def summarize_dataset(
     parts: Sequence[Path],
     enriched: Sequence[Path],
     mapped: Sequence[Path],
+    statements: Sequence[Path],
+    owners: Sequence[Path],
+    joins: Sequence[Path],
     graph: Path,
     validation: Path,
     summary: Path,
     rejected: Path,
     dropped: Path,
+    findings: Path,
     exports: Mapping[str, Path],
 ) -> None:
     accounts = Accounts(
@@ -60,6 +68,8 @@ def summarize_dataset(
         _remove_export(exports[name])
     rejected_count = _write_lines(rejections, rejected)
     dropped_count = _write_lines(_dropped(accounts), dropped)
+    documents = partial(read_document_graphs, list(zip(statements, owners, strict=True)), joins)
+    _write_lines(traced(accounts.validation.findings, documents, files), findings)
     content = _summary(dataset, accounts, rejected_count, dropped_count)
     summary.write_text(json.dumps(content, indent=2, ensure_ascii=False) + "\n", "utf-8")
 
@@ -109,6 +119,7 @@ def _summary(
         "warnings": validation.warnings,
         "infos": validation.infos,
         "focus_nodes": validation.focus_nodes,
+        "shapes": dict(sorted(validation.shapes.items())),
         "messages": list(_messages(dataset, accounts)),
         "record_rules": _total(part.record_rules for part in accounts.parts),
         "entity_engine": ", ".join(
@@ -142,6 +153,12 @@ def _messages(dataset: Dataset, accounts: Accounts) -> Iterator[str]:
             "The shapes targeted no node, so nothing was checked. Compare their targets with the "
             "classes in the graph, and mind http:// and https://."
         )
+    elif idle := sorted(
+        shape
+        for shape, count in accounts.validation.shapes.items()
+        if not count and not shape.startswith(built_in.NAMESPACE)
+    ):
+        yield f"Shapes that targeted no node, and so checked nothing: {', '.join(idle)}."
     yield from idle_converters(dataset, accounts.parts)
     if dataset.convert.key and (keyless := sum(p.records - p.keyed for p in accounts.parts)):
         yield f"Records that lack the key '{dataset.convert.key}', and so joined none: {keyless}."

@@ -1,30 +1,47 @@
-"""Validate a dataset's merged graph."""
+"""Validate a dataset: its merged graph, or each of its documents alone."""
 
-from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from rdflib import SH, Graph
-
 from docmill.accounts import ValidationAccount
-from docmill.errors import DocmillError
-from docmill.validate import engine
-from docmill.validate.lean_store import LeanStore
-from docmill.validate.shapes_graph import read_shapes
+from docmill.document_graphs import read_document_graphs
 from docmill.validate.turtle import report_to_turtle
+from docmill.validate.validator import Validator
 
 
-def validate_graph(graph: Path, shapes: Sequence[Path], report: Path, account: Path) -> None:
+def validate_graph(
+    graph: Path, shapes: Sequence[Path], report: Path, account: Path, vocabulary: Path | None = None
+) -> None:
     with graph.open("rb") as lines:
-        data = Graph(store=LeanStore(lines), bind_namespaces="core")
-    try:
-        outcome = engine.validate(data, read_shapes(shapes))
-    except engine.CannotValidate as error:
-        raise DocmillError(f"{graph} could not be validated: {error}") from error
-    report.write_text(report_to_turtle(outcome.report), "utf-8", newline="\n")
+        _write(Validator(shapes, vocabulary).validate(str(graph), lines), report, account)
 
-    results = outcome.report.objects(None, SH.result)
-    severities = Counter(outcome.report.value(result, SH.resultSeverity) for result in results)
-    violations, warnings = severities[SH.Violation], severities[SH.Warning]
-    infos = severities.total() - violations - warnings
-    ValidationAccount(outcome.focus_nodes, violations, warnings, infos).save(account)
+
+def validate_documents(
+    graph: Path,
+    owners: Path,
+    joins: Sequence[Path],
+    shapes: Sequence[Path],
+    vocabulary: Path | None,
+    account: Path,
+) -> None:
+    validator, total = Validator(shapes, vocabulary), ValidationAccount()
+    for document in read_document_graphs([(graph, owners)], joins):
+        own = validator.validate(document.url, document.lines)
+        for finding in own.findings:
+            finding["documents"] = [{"id": document.id, "url": document.url}]
+        total.add(own)
+    total.save(account)
+
+
+def merge_reports(shards: Sequence[Path], report: Path, account: Path) -> None:
+    total = ValidationAccount()
+    for path in shards:
+        total.add(ValidationAccount.load(path))
+    _write(total, report, account)
+
+
+def _write(own: ValidationAccount, report: Path, account: Path) -> None:
+    text = report_to_turtle(own.results, own.definitions, own.prefixes)
+    report.write_text(text, "utf-8", newline="\n")
+    replace(own, results=[], definitions=[], prefixes={}).save(account)

@@ -2,20 +2,20 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any
 
-from rdflib import Literal, URIRef
+from rdflib import BNode, Graph, Literal, URIRef
 from rdflib.plugins.stores.memory import SimpleMemory
 from rdflib.term import Node
 
 from docmill.nquads import split_literal, split_statement
-from docmill.validate.engine import mark_ill_typed
-from docmill.validate.lexical_forms import is_allowed
+from docmill.validate.lexical_forms import exact
 
 Index = dict[bytes, list[bytes]]
 _NO_CONTEXTS = ()
+_NAME = URIRef("urn:docmill:data")
 
 
 class LeanStore(SimpleMemory):
@@ -26,14 +26,14 @@ class LeanStore(SimpleMemory):
         self._objects: dict[bytes, Index] = defaultdict(lambda: defaultdict(list))
         self._subjects = cache(self._invert)
         self._terms: dict[bytes, Node] = _Terms()
-        self._size = 0
-        previous = (b"", b"", b"")
         for line in sorted_lines:
-            subject, predicate, term, _ = split_statement(line)
-            if (subject, predicate, term) != previous:  # one triple may be in several graphs
-                previous = (subject, predicate, term)
-                self._objects[predicate][subject].append(term)
-                self._size += 1
+            subject, predicate, rest = line.split(b" ", 2)
+            self._objects[predicate][subject].append(rest)
+
+    def values(self, subjects: Iterable[Node], predicate: Node) -> dict[Node, set[Node]]:
+        """What `triples` would give for each subject, at a fraction of the cost."""
+        rests, term = self._objects.get(_encode(predicate), {}), self._terms.__getitem__
+        return {subject: set(map(term, rests.get(_encode(subject), ()))) for subject in subjects}
 
     def triples(self, triple_pattern: Any, context: Any = None) -> Iterator[Any]:
         subject, predicate, value = triple_pattern
@@ -44,47 +44,68 @@ class LeanStore(SimpleMemory):
         elif (key := _encode(predicate)) not in self._objects:
             return
         elif subject is not None:
-            for encoded in self._objects[key].get(_encode(subject), ()):
-                if value is None or terms[encoded] == value:
-                    yield (subject, predicate, terms[encoded]), _NO_CONTEXTS
+            for other in self._distinct(self._objects[key].get(_encode(subject), ())):
+                if value is None or other == value:
+                    yield (subject, predicate, other), _NO_CONTEXTS
         elif value is not None:
             for encoded in self._subjects(key).get(value, ()):
                 yield (terms[encoded], predicate, value), _NO_CONTEXTS
         else:
-            for encoded, values in self._objects[key].items():
-                for other in values:
-                    yield (terms[encoded], predicate, terms[other]), _NO_CONTEXTS
+            for encoded, rests in self._objects[key].items():
+                for other in self._distinct(rests):
+                    yield (terms[encoded], predicate, other), _NO_CONTEXTS
 
     def __len__(self, context: Any = None) -> int:
-        return self._size
+        return sum(1 for _ in self.triples((None, None, None)))
 
     def add(self, triple: Any, context: Any, quoted: bool = False) -> None:
         raise TypeError("The store is read-only.")
 
+    def _distinct(self, rests: Sequence[bytes]) -> Iterable[Node]:
+        """One triple may be in several graphs."""
+        terms = map(self._terms.__getitem__, rests)
+        return dict.fromkeys(terms) if len(rests) > 1 else terms
+
     def _invert(self, predicate: bytes) -> dict[Node, list[bytes]]:
         subjects = defaultdict(list)
-        for subject, values in self._objects[predicate].items():
-            for value in values:
-                subjects[self._terms[value]].append(subject)
+        for subject, rests in self._objects[predicate].items():
+            for value in self._distinct(rests):
+                subjects[value].append(subject)
         return subjects
 
 
 class _Terms(dict[bytes, Node]):
+    """By a term's text, or by the rest of a line from its object on."""
+
     def __missing__(self, encoded: bytes) -> Node:
-        term = URIRef(encoded[1:-1].decode()) if encoded.startswith(b"<") else _literal(encoded)
+        term: Node
+        if encoded.endswith(b"\n"):
+            term = self[split_statement(b"s p " + encoded)[2]]
+        elif encoded.startswith(b"<"):
+            term = URIRef(encoded[1:-1].decode())
+        elif encoded.startswith(b"_:"):
+            term = BNode(encoded[2:].decode())
+        else:
+            quoted, language, datatype = (part.decode() for part in split_literal(encoded))
+            text = json.loads(quoted, strict=False) if "\\" in quoted else quoted[1:-1]
+            # Without normalize=False, rdflib would turn "007" into "7".
+            term = exact(Literal(text, language or None, datatype or None, normalize=False))
         self[encoded] = term
         return term
 
 
-def _literal(encoded: bytes) -> Literal:
-    quoted, language, datatype = (part.decode() for part in split_literal(encoded))
-    # Without normalize=False, rdflib would turn "007" into "7".
-    literal = Literal(json.loads(quoted), language or None, datatype or None, normalize=False)
-    if not is_allowed(literal, datatype):
-        mark_ill_typed(literal)
-    return literal
+class _Union(Graph):
+    def __bool__(self) -> bool:
+        """pySHACL asks for each result, and rdflib would count the triples."""
+        return True
+
+
+def union_graph(sorted_lines: Iterable[bytes]) -> Graph:
+    return _Union(store=LeanStore(sorted_lines), identifier=_NAME, bind_namespaces="none")
 
 
 def _encode(node: Node) -> bytes:
-    """Only an IRI can be a subject or predicate here."""
-    return f"<{node}>".encode() if type(node) is URIRef else b""
+    """A literal is never a subject or predicate."""
+    if type(node) is URIRef:
+        return f"<{node}>".encode()
+    return f"_:{node}".encode() if type(node) is BNode else b""

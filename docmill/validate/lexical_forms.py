@@ -2,6 +2,10 @@
 
 import re
 
+from rdflib import Literal
+
+from docmill.validate.engine import mark_ill_typed
+
 _XSD = "http://www.w3.org/2001/XMLSchema#"
 _DECIMAL = r"[+-]?(\d+(\.\d*)?|\.\d+)"
 _DATE = r"-?\d{4,}-\d\d-\d\d"
@@ -28,3 +32,13 @@ _FORMS = {
 
 def is_allowed(text: str, datatype: str) -> bool:
     return datatype not in _FORMS or bool(_FORMS[datatype].fullmatch(text))
+
+
+def exact(literal: Literal) -> Literal:
+    """The literal as RDF 1.1 has it. rdflib tells "a" from "a"^^xsd:string."""
+    datatype = str(literal.datatype)
+    if datatype == _XSD + "string":
+        return Literal(str(literal))
+    if not is_allowed(literal, datatype):
+        mark_ill_typed(literal)
+    return literal

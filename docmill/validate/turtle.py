@@ -2,80 +2,117 @@
 
 import json
 import re
+from collections.abc import Iterable, Mapping
+from functools import cache
 
-from rdflib import RDF, SH, BNode, Graph, Literal, URIRef
+from rdflib import RDF, SH, XSD, BNode, Graph, Literal, URIRef
 from rdflib.term import Node
 
 from docmill.digests import digest
+from docmill.validate.result import Result
 
 _LOCAL_NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 _PREFIX = re.compile(r"([A-Za-z]([\w-]*\w)?)?", re.ASCII)
-_SHARED = (SH.sourceShape, SH.sourceConstraint)  # named by many results, so written once
+_SHARED = {SH.sourceShape, SH.sourceConstraint}  # named by many results, so written once
+_FROM_DATA = {SH.focusNode, SH.value}
+_TYPE, _BOOLEAN = RDF.type, XSD.boolean
 
 
-def report_to_turtle(report: Graph) -> str:
-    return _Writer(report).write()
+def report_to_turtle(
+    results: Iterable[str], definitions: Iterable[str], prefixes: Mapping[str, str]
+) -> str:
+    """Put together what one or more `ResultWriter`s wrote."""
+    lines = [f"  sh:result {result}" for result in sorted(results)]
+    head = ["  a sh:ValidationReport", f"  sh:conforms {'false' if lines else 'true'}"]
+    declared = "".join(f"@prefix {p}: <{iri}> .\n" for p, iri in sorted(prefixes.items()))
+    return "\n".join(
+        [declared, "[]\n" + " ;\n".join(head + lines) + " .\n", *sorted(set(definitions))]
+    )
 
 
-class _Writer:
-    def __init__(self, report: Graph) -> None:
-        self._graph = report
-        bound = {**dict(report.namespaces()), "sh": str(SH)}
-        usable = sorted((p, str(iri)) for p, iri in bound.items() if _PREFIX.fullmatch(p))
+class ResultWriter:
+    def __init__(self, shapes: Graph) -> None:
+        self._shapes = shapes
+        usable = sorted(
+            (p, str(iri)) for p, iri in shapes.namespaces() if _PREFIX.fullmatch(p) and p != "sh"
+        )
         self._prefix_of = {iri: prefix for prefix, iri in usable} | {str(SH): "sh"}
-        self._used: dict[str, str] = {}
-        self._labels: dict[Node, str] = {}
-        self._definitions: set[str] = set()
+        self._iri = cache(self._abbreviate)
+        self.label = cache(self._define)
+        self.prefixes = {"sh": str(SH)}
+        self.definitions: set[str] = set()
 
-    def write(self) -> str:
-        [root] = self._graph.subjects(RDF.type, SH.ValidationReport)
-        body = f"[]\n{self._properties(root, (root,))} .\n"
-        prefixes = "".join(f"@prefix {p}: <{iri}> .\n" for p, iri in sorted(self._used.items()))
-        return "\n".join([prefixes, body, *sorted(self._definitions)])
+    def result(self, result: Result, data: Graph, depth: int = 2) -> str:
+        pairs = [("sh:detail", self.result(own, data, depth + 1)) for own in result.details]
+        for predicate, value in result.properties:
+            if isinstance(value, BNode) and predicate in _FROM_DATA:
+                pairs.append((self._predicate(predicate), self._blank_of_data(value, data)))
+            else:
+                pairs.append(self._pair(predicate, value, depth, ()))
+        return _bracketed(pairs, depth)
 
-    def _properties(self, node: Node, within: tuple[Node, ...]) -> str:
-        indent = "  " * len(within)
-        lines = []
-        for predicate, value in self._graph.predicate_objects(node):
-            is_shared = predicate in _SHARED and isinstance(value, BNode)
-            written = self._label(value) if is_shared else self._term(value, within)
-            lines.append(
-                (
-                    predicate != RDF.type,
-                    "a" if predicate == RDF.type else self._term(predicate, within),
-                    written,
-                )
-            )
-        return " ;\n".join(f"{indent}{name} {written}" for _, name, written in sorted(lines))
-
-    def _label(self, node: Node) -> str:
-        if node not in self._labels:
-            properties = self._properties(node, (node,))
-            self._labels[node] = f"_:shape-{digest(properties)[:10]}"
-            if properties:
-                self._definitions.add(f"{self._labels[node]}\n{properties} .\n")
-        return self._labels[node]
-
-    def _term(self, node: Node, within: tuple[Node, ...]) -> str:
+    def term(self, node: Node, depth: int = 0, within: tuple[Node, ...] = ()) -> str:
         if isinstance(node, URIRef):
             return self._iri(node)
         if isinstance(node, Literal):
             quoted = json.dumps(str(node), ensure_ascii=False)
             if node.language:
                 return f"{quoted}@{node.language}"
-            if str(node.datatype).endswith("XMLSchema#boolean") and str(node) in ("true", "false"):
+            if node.datatype == _BOOLEAN and str(node) in ("true", "false"):
                 return str(node)
             return f"{quoted}^^{self._iri(node.datatype)}" if node.datatype else quoted
-        if node in within or (node, None, None) not in self._graph:
+        if node in within or (node, None, None) not in self._shapes:
             return "[]"
-        if (node, RDF.first, None) in self._graph:
-            return f"( {' '.join(self._term(item, within) for item in self._graph.items(node))} )"
-        return f"[\n{self._properties(node, (*within, node))}\n{'  ' * len(within)}]"
+        if (node, RDF.first, None) in self._shapes:
+            items = (self.term(item, depth, (*within, node)) for item in self._shapes.items(node))
+            return f"( {' '.join(items)} )"
+        return _bracketed(self._pairs(node, depth + 1, within), depth + 1)
 
-    def _iri(self, iri: str) -> str:
+    def _pairs(self, node: Node, depth: int, within: tuple[Node, ...]) -> list[tuple[str, str]]:
+        own = self._shapes.predicate_objects(node)
+        return [self._pair(predicate, value, depth, (*within, node)) for predicate, value in own]
+
+    def _pair(
+        self, predicate: Node, value: Node, depth: int, within: tuple[Node, ...]
+    ) -> tuple[str, str]:
+        is_shared = isinstance(value, BNode) and predicate in _SHARED and not within
+        written = self.label(value) if is_shared else self.term(value, depth, within)
+        return self._predicate(predicate), written
+
+    def _predicate(self, predicate: Node) -> str:
+        return "a" if predicate == _TYPE else self._iri(str(predicate))
+
+    def _define(self, node: Node) -> str:
+        properties = _indented(self._pairs(node, 1, ()), 1)
+        label = f"_:shape-{digest(properties)[:10]}"
+        if properties:
+            self.definitions.add(f"{label}\n{properties} .\n")
+        return label
+
+    def _blank_of_data(self, node: BNode, data: Graph) -> str:
+        """Its label means nothing to the reader, so what the data says of it comes along."""
+        pairs = [
+            (self._predicate(p), o.n3() if isinstance(o, BNode) else self.term(o))
+            for p, o in data.predicate_objects(node)
+            if not str(p).startswith(str(SH)) and not str(o).startswith(str(SH))
+        ]
+        if pairs:
+            self.definitions.add(f"{node.n3()}\n{_indented(pairs, 1)} .\n")
+        return node.n3()
+
+    def _abbreviate(self, iri: str) -> str:
         cut = max(map(iri.rfind, "/#:")) + 1
         namespace, local = iri[:cut], iri[cut:]
         if namespace not in self._prefix_of or not _LOCAL_NAME.fullmatch(local):
             return f"<{iri}>"
-        self._used[self._prefix_of[namespace]] = namespace
+        self.prefixes[self._prefix_of[namespace]] = namespace
         return f"{self._prefix_of[namespace]}:{local}"
+
+
+def _indented(pairs: list[tuple[str, str]], depth: int) -> str:
+    ordered = sorted(pairs, key=lambda pair: (pair[0] != "a", pair))
+    return " ;\n".join(f"{'  ' * depth}{name} {written}" for name, written in ordered)
+
+
+def _bracketed(pairs: list[tuple[str, str]], depth: int) -> str:
+    return f"[\n{_indented(pairs, depth)}\n{'  ' * (depth - 1)}]"

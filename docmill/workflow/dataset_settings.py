@@ -8,7 +8,7 @@ from typing import Any
 
 from docmill.convert.content_types import canonical
 from docmill.convert.registry import BUILT_IN, BUILT_IN_FOR_TYPE
-from docmill.errors import DocmillError, suggestion
+from docmill.errors import DocmillError
 from docmill.settings import (
     ANY_LANGUAGE,
     DEFAULT_MAPPING,
@@ -20,8 +20,8 @@ from docmill.settings import (
     EntitySettings,
     FilterSettings,
 )
+from docmill.validate.built_in import shapes_files
 
-BUILT_IN_SHAPES = Path(__file__).parent.parent / "validate" / "shapes"
 _TIME = re.compile(
     r"\d{4}([-/]?(0[1-9]|1[0-2])([-/]?(0[1-9]|[12]\d|3[01])"
     r"([T ]?\d\d(:?\d\d){0,2}(Z|\+00:00)?)?)?)?"
@@ -53,7 +53,7 @@ def read_dataset(name: str, own: dict[str, Any], shared: dict[str, Any], start: 
         ),
         vocabulary=_file(own["vocabulary"], start, "vocabulary") if "vocabulary" in own else None,
         mapping=_file(own["mapping"], start, "mapping") if "mapping" in own else DEFAULT_MAPPING,
-        shapes=tuple(_shapes(entry, start) for entry in _several(own.get("shapes", "default"))),
+        shapes=_shapes(_several(own.get("shapes", "default")), start),
         **pick(own, "on_violation", "validate"),
         **shared,
     )
@@ -204,13 +204,8 @@ def _entities(own: bool | dict[str, Any], start: Path) -> EntitySettings | None:
     return EntitySettings(names=names, **chosen)
 
 
-def _shapes(entry: str, start: Path) -> Path:
-    built_in = {path.stem: path for path in BUILT_IN_SHAPES.glob("*.ttl")}
-    if entry in built_in:
-        return built_in[entry]
-    if not Path(entry).suffix and not _path(entry, start).is_file():
-        raise DocmillError(f"There are no built-in shapes '{entry}'. {suggestion(entry, built_in)}")
-    return _file(entry, start, "shapes file")
+def _shapes(entries: tuple[str, ...], start: Path) -> tuple[Path, ...]:
+    return tuple(path for entry in entries for path in shapes_files(entry, _path(entry, start)))
 
 
 def _file(entry: str, start: Path, role: str) -> Path:

@@ -39,7 +39,7 @@ class PreparedDataset:
         self._enrich_files = user_code.check(settings.enrich)
         self.mapping = read_mapping(settings.mapping, settings.base_iri, settings.functions)
         user_code.check(self.mapping)
-        check_shapes(settings.shapes)
+        check_shapes(settings.shapes, settings.vocabulary)
         entities = settings.enrich.entities
         self._own_models = {
             m: models.own_folder(m) for m in (entities.models.values() if entities else ())

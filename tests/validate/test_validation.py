@@ -3,6 +3,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from unittest.mock import patch
 
 import pyshacl
 import pytest
@@ -76,9 +77,16 @@ constraints = st.recursive(
 )
 
 
+def whole_copy(source, node, report, keepid):
+    """pySHACL's own copy of a blank shape into the report stops ten levels down."""
+    source.cbd(node, target_graph=report)
+    return node
+
+
 def assert_same_as_stock(lines, shapes):
     data = turtle("".join(f"{line} .\n" for line in lines))
-    _, expected, _ = pyshacl.validate(data, shacl_graph=turtle(PREFIXES + shapes))
+    with patch("pyshacl.validator.clone_blank_node", whole_copy):
+        _, expected, _ = pyshacl.validate(data, shacl_graph=turtle(PREFIXES + shapes))
     assert findings(turtle(validated(lines, shapes)[0])) == findings(expected)
     return findings(expected)
 
@@ -115,7 +123,9 @@ def test_counts_by_severity_over_the_union_of_graphs():
     ]
     shapes = """:S sh:targetSubjectsOf :p ; sh:property [ sh:path :p ; sh:maxCount 1 ],
       [ sh:path :p ; sh:maxCount 2 ], [ sh:path :q ; sh:minCount 1 ; sh:severity sh:Warning ] ."""
-    assert validated(lines, shapes)[1] == ValidationAccount(focus_nodes=1, violations=1, warnings=1)
+    own = validated(lines, shapes)[1]
+    assert (own.focus_nodes, own.violations, own.warnings, own.infos) == (1, 1, 1, 0)
+    assert own.shapes == {"http://e/S": 1}
 
 
 def test_the_report_s_bytes_do_not_depend_on_the_process(project):

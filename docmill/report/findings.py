@@ -1,0 +1,66 @@
+"""Lead each result of the validation back to its documents and their files."""
+
+import json
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+
+from docmill.accounts import Finding
+from docmill.document_graphs import DocumentGraph
+from docmill.nquads import split_literal, split_statement
+
+Owners = dict[tuple[str | None, ...], set[tuple[str, str]]]
+
+
+def traced(
+    findings: Sequence[Finding],
+    documents: Callable[[], Iterable[DocumentGraph]],
+    files: Mapping[str, str],
+) -> Iterator[Mapping[str, object]]:
+    """The documents that state the very value; or else that describe, or else name, the node."""
+    wanted = {finding["focus"] for finding in findings if not finding["documents"]}
+    describing = _describing(wanted, documents()) if wanted else {}
+    undescribed = {focus for focus in wanted if (focus,) not in describing}
+    naming = _naming(undescribed, documents()) if undescribed else {}
+    for finding in findings:
+        focus = finding["focus"]
+        owners = (
+            {(own["id"], own["url"]) for own in finding["documents"]}
+            or describing.get((focus, finding["path"], finding["value"]))
+            or describing.get((focus,))
+            or naming.get((focus,), set())
+        )
+        places = [
+            {"id": name or None, "url": url, "file": _file(url, files) if name else url}
+            for name, url in sorted(owners)
+        ]
+        yield {**finding, "documents": places}
+
+
+def _describing(nodes: set[str], documents: Iterable[DocumentGraph]) -> Owners:
+    subjects = {f"<{node}>".encode() for node in nodes}
+    owners: Owners = defaultdict(set)
+    for document in documents:
+        for line in document.lines:
+            if line[: line.index(b" ")] in subjects:
+                triple = tuple(map(_text, split_statement(line)[:3]))
+                for key in (triple, triple[:1]):
+                    owners[key].add((document.id, document.url))
+    return owners
+
+
+def _naming(nodes: set[str], documents: Iterable[DocumentGraph]) -> Owners:
+    owners: Owners = defaultdict(set)
+    for document in documents:
+        for line in document.lines:
+            if (value := _text(split_statement(line)[2])) in nodes:
+                owners[value,].add((document.id, document.url))
+    return owners
+
+
+def _text(term: bytes) -> str:
+    return term[1:-1].decode() if term.startswith(b"<") else json.loads(split_literal(term)[0])
+
+
+def _file(url: str, files: Mapping[str, str]) -> str | None:
+    """A file's URL is followed by the place in an archive, and by the record."""
+    return files.get(url.partition("?")[0].partition("!/")[0])
