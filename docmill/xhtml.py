@@ -12,7 +12,11 @@ _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9._-]*")
 
 
 def parse(html: str) -> etree._Element:
-    page: Any = HTMLTree.parse(html)
+    page: Any
+    try:
+        page = HTMLTree.parse(html)
+    except UnicodeEncodeError:  # half a surrogate pair, as a script can leave in a page
+        page = HTMLTree.parse(legal_text(html))
     return from_node(page.document.query_selector("html"))
 
 

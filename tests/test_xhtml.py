@@ -1,6 +1,10 @@
+import html5rdf
+import pytest
 from lxml import etree
 
 from docmill import xhtml
+from docmill.document_xml import legal_text
+from docmill.materialize.alone import _text_of
 
 
 def test_it_is_the_browser_s_tree_without_namespaces():
@@ -19,3 +23,37 @@ def test_real_pages_give_well_formed_xml(shared):
     for page in pages:
         tree = xhtml.parse(page.read_text("utf-8", "replace"))
         assert etree.fromstring(etree.tostring(tree)).find("body") is not None
+
+
+def texts(element):
+    if isinstance(element.tag, str):
+        yield element.text or ""
+        for child in element:
+            yield from texts(child)
+            yield child.tail or ""
+
+
+@pytest.mark.filterwarnings("ignore::html5rdf.constants.DataLossWarning")
+def test_real_pages_have_the_words_that_another_html5_parser_finds(shared):
+    for page in sorted((shared / "corpus/html").rglob("*.html")):
+        html = _text_of(page)
+        tree = etree.fromstring(etree.tostring(xhtml.parse(html)))
+        expected = legal_text("".join(texts(html5rdf.parse(html))))
+        assert "".join(tree.itertext()).split() == expected.split(), page.name
+        for element in tree.iter():
+            assert not element.nsmap, page.name
+            assert not any(":" in name for name in (element.tag, *element.keys())), page.name
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ("a\ud800b", "a b"),
+        ("a&#1;b&#xffff;c", "a b c"),
+        ("<svg><![CDATA[a<b]]><use xlink:href=x /></svg>", "a<b"),
+        ("<a$b é=1 c:d=2>one <e:>two", "one two"),
+        ("Buy <b>red</b> <!-- x -->tea<?y?>!", "Buy red tea!"),
+    ],
+)
+def test_markup_that_xml_forbids_keeps_its_text(html, text):
+    assert "".join(etree.fromstring(etree.tostring(xhtml.parse(html))).itertext()) == text

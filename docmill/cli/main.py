@@ -4,7 +4,7 @@ import argparse
 import sys
 from collections.abc import Sequence
 
-from docmill.cli import map_command, try_command, validate_command
+from docmill.cli import draft_command, map_command, try_command, validate_command
 from docmill.errors import DocmillError
 
 
@@ -13,7 +13,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         prog="docmill", description="Documents to a validated knowledge graph."
     )
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    for command in (try_command, map_command, validate_command):
+    for command in (try_command, map_command, validate_command, draft_command):
         command.add_to(commands)
 
     # argparse would not take KEY=VALUE after an option.

@@ -1,0 +1,1 @@
+"""Draft a mapping from sample pages, and try it on them."""
