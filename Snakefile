@@ -1,6 +1,6 @@
 # docmill: from a pile of documents to a validated knowledge graph.
 #
-#     convert -> split -> enrich -> materialize -> merge -> validate -> report
+#     fetch -> convert -> split -> enrich -> materialize -> merge -> validate -> report
 #
 # Each dataset gets a folder under results/. docs/results.md describes what is in it.
 
@@ -32,6 +32,7 @@ wildcard_constraints:
 
 
 include: "rules/stamps.smk"
+include: "rules/fetch.smk"
 include: "rules/convert.smk"
 include: "rules/split.smk"
 include: "rules/enrich.smk"

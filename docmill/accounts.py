@@ -56,6 +56,7 @@ class PartAccount(Account):
     converters_used: list[int] = field(default_factory=list)  # places in `converters`
     record_rules: dict[str, int] = field(default_factory=dict)
     rejected: list[Rejection] = field(default_factory=list)
+    kept_stale: list[str] = field(default_factory=list)  # pages that a refresh could not reach
 
     def add(self, other: "PartAccount") -> None:
         self.filtered += other.filtered

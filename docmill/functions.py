@@ -40,6 +40,7 @@ from docmill.enrich.functions.library import (
 )
 from docmill.enrich.functions.record import Record
 from docmill.enrich.functions.values import Values
+from docmill.errors import DocmillError
 from docmill.original_store import OriginalStore
 from docmill.settings import EntitySettings
 from docmill.workflow.config import load_datasets
@@ -83,6 +84,8 @@ def load(*inputs: str | PathLike[str], **settings: Any) -> Iterator[Record]:
     The inputs are converted first, into a temporary folder. A rejection gives a warning.
     """
     [dataset] = load_datasets({"input": [fspath(own) for own in inputs], **settings}).values()
+    if dataset.web:
+        raise DocmillError("load() does not fetch. Run the workflow, and load its snapshots/.")
     entities = dataset.enrich.entities or EntitySettings()
 
     @cache

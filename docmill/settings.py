@@ -74,6 +74,35 @@ class EnrichSettings:
 
 
 @dataclass(frozen=True)
+class WebInput:
+    kind: str  # url, list, sitemap or wayback
+    value: str
+    match: str = ""
+    limit: int | None = None
+    endpoint: str = "https://web.archive.org"
+
+
+@dataclass(frozen=True)
+class FetchSettings:
+    per_host: int = 4
+    timeout: float = 30
+    retries: int = 2
+    max_mb: float = 25
+    hops: int = 1
+    contact: str = ""
+    allow: tuple[str, ...] = ()
+    credentials: dict[str, dict[str, str]] = field(default_factory=dict)  # names of variables
+    render: bool = False
+    wait_for: str = "networkidle"
+    browser: str = ""
+    headed: bool = False
+
+    @property
+    def most_bytes(self) -> int:
+        return int(self.max_mb * 1e6)
+
+
+@dataclass(frozen=True)
 class Dataset:
     name: str
     inputs: tuple[str, ...]
@@ -81,6 +110,9 @@ class Dataset:
     enrich: EnrichSettings
     shapes: tuple[Path, ...]
     mapping: Path = DEFAULT_MAPPING
+    web: tuple[WebInput, ...] = ()
+    fetch: FetchSettings = field(default_factory=FetchSettings)
+    refresh: bool = False
     functions: tuple[Path, ...] = ()
     validate: str = "graph"
     vocabulary: Path | None = None

@@ -14,6 +14,8 @@ dependencies:
       - mwparserfromhell==0.7.2
       - numpy==2.4.6
       - openpyxl==3.1.5
+      - playwright==1.66.1
+      - protego==0.7.0
       - pyoxigraph==0.3.22
       - pypdfium2==5.16.1
       - python-dateutil==4.0.0

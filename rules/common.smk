@@ -76,6 +76,11 @@ def fetched_models(wildcards):
     return ancient(expand(rules.fetch_model.output.link, model=models))
 
 
+def fetched_pages(wildcards):
+    has_any = DATASETS[wildcards.dataset].settings.web
+    return expand(rules.fetch_pages.output.manifest, dataset=wildcards.dataset) if has_any else []
+
+
 def export_paths(wildcards):
     patterns = {
         "jsonl": rules.export_records.output.records,

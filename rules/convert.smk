@@ -6,6 +6,7 @@ checkpoint plan_parts:
     input:
         # The sources are not inputs: Snakemake would be slow to list them, and judge them by mtime.
         stamp=stamp("sources"),
+        fetched=fetched_pages,
     output:
         plan=directory("<results>/{dataset}/.work/part-plan"),
         account="<results>/{dataset}/.work/left-out.json",

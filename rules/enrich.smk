@@ -2,7 +2,7 @@
 
 
 rule fetch_model:
-    """Fetch a model into the user's cache. No other rule uses the network."""
+    """Fetch a model into the user's cache."""
     output:
         link="<results>/.work/models/{model}",
     log:

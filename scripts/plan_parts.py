@@ -13,4 +13,5 @@ with logs.to_file(snakemake.log[0]):
         plan=Path(snakemake.output.plan),
         account=Path(snakemake.output.account),
         outdated=snakemake.params.outdated,
+        fetched=next(map(Path, snakemake.input.fetched), None),
     )

@@ -8,6 +8,7 @@ from docmill.report.summary import summarize_dataset
 with logs.to_file(snakemake.log[0]):
     summarize_dataset(
         dataset=snakemake.params.dataset,
+        part_plan=Path(snakemake.input.part_plan),
         parts=list(map(Path, [snakemake.input.left_out, *snakemake.input.parts])),
         enriched=list(map(Path, snakemake.input.enriched)),
         mapped=list(map(Path, snakemake.input.mapped)),

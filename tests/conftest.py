@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import settings
 from projects import SHARED, Project
+from sites import Site
 
 from docmill.enrich.entities import models
 
@@ -28,3 +29,17 @@ def model():
 @pytest.fixture(scope="session")
 def small_model():
     return models.fetch("en_core_web_sm")
+
+
+@pytest.fixture
+def site():
+    with Site() as server:
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def other_site():
+    with Site() as server:
+        yield server
+        server.shutdown()

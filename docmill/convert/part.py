@@ -91,7 +91,7 @@ def _open(item: Item) -> Resource | Rejected | Filtered:
     if item.capture:
         from docmill.convert.warc.opening import open_capture
 
-        return open_capture(item.capture, lambda place: Path(place.path).open("rb"))
+        return open_capture(item.capture)
     if source.problem:
         return Rejected(source.url, source.problem)
     return Resource.of_file(source.url, Path(source.path))

@@ -14,6 +14,7 @@ from docmill.convert.warc.capture import Capture
 from docmill.convert.warc.inventory import is_archive_or_index, take_inventory
 from docmill.convert.warc.selection import select
 from docmill.digests import digest
+from docmill.fetch_manifest import Manifest
 from docmill.settings import FilterSettings
 
 _COST_OF_AN_ITEM = 2_000  # bytes that convert in the time it takes to open a file
@@ -28,6 +29,8 @@ class Item(NamedTuple):
 
     @property
     def position(self) -> str:
+        if self.capture and self.source.url.startswith("snapshot:"):  # not the order of arrival
+            return f"snapshot:{self.capture.name}"
         return self.source.url + (f" {self.capture.place.offset:020}" if self.capture else "")
 
     @property
@@ -46,7 +49,11 @@ class Item(NamedTuple):
             return f"{self.source.url} {self.source.digest} {self.source.problem}"
         places = filter(None, [self.capture.place, self.capture.payload_at])
         return repr(
-            [self.capture.name, *((p.archive, p.offset, p.length, p.version) for p in places)]
+            [
+                self.capture.name,
+                *self.capture.fields,
+                *((p.archive, p.offset, p.length, p.version) for p in places),
+            ]
         )
 
 
@@ -57,12 +64,14 @@ def plan_parts(
     plan: Path,
     account: Path,
     outdated: Iterable[Path],
+    fetched: Path | None = None,
 ) -> None:
     """`account` says what was left out before any part."""
-    tally = PartAccount(sources=len(sources))
+    tally = PartAccount(sources=len(sources), files={own.url: own.path for own in sources})
     archives = [source for source in sources if is_archive_or_index(source)]
     items = [Item(source) for source in sources if not is_archive_or_index(source)]
     items += _captures(archives, SourceFilter(wanted), plan.with_name("archives"), tally)
+    items += _fetched(Manifest.load(fetched), tally) if fetched else ()
     items.sort(key=lambda item: item.position)
 
     plan.mkdir(parents=True, exist_ok=True)
@@ -70,7 +79,6 @@ def plan_parts(
     for batch in batches(ranks, [item.weight for item in items], int(part_mb * 1e6)):
         plans.write(plan, digest(*(item.version for item in items[batch])), items[batch])
     plans.remove_superseded(plan, outdated)
-    tally.files = {source.url: source.path for source in sources}
     tally.save(account)
 
 
@@ -79,6 +87,19 @@ def read_part(plan: Path, name: str) -> list[Item]:
         Item(Source(*source), capture and Capture.from_json(capture))
         for source, capture in plans.read(plan, name)
     ]
+
+
+def _fetched(manifest: Manifest, tally: PartAccount) -> Iterator[Item]:
+    tally.sources += len(manifest.captures) + len(manifest.rejected) + manifest.filtered
+    tally.filtered += manifest.filtered
+    tally.kept_stale = manifest.kept_stale
+    for url, reason in manifest.rejected:
+        tally.files[url] = url
+        tally.rejected.append(Rejection(source=url, stage="fetch", reason=reason, file=url))
+    for capture in map(Capture.from_json, manifest.captures):
+        place = capture.place
+        tally.files[place.archive] = place.path
+        yield Item(Source(place.archive, place.path, place.length, place.version), capture)
 
 
 def _captures(

@@ -10,8 +10,7 @@ from docmill.convert.failures import rejection_for
 from docmill.convert.resource import Resource
 from docmill.convert.source_filter import SourceFilter
 from docmill.convert.step import Step
-from docmill.convert.warc.capture import capture_time
-from docmill.document import Document, Field
+from docmill.document import Document
 from docmill.document_filter import DocumentFilter
 from docmill.errors import UnusableInput
 from docmill.iris import is_iri
@@ -78,10 +77,7 @@ class Pipeline:
             yield self._finish(outcome, resource) if isinstance(outcome, Document) else outcome
 
     def _finish(self, document: Document, resource: Resource) -> Outcome:
-        if resource.capture:
-            document.fields.append(
-                Field("captured", capture_time(resource.capture["record"]["timestamp"]))
-            )
+        document.fields += resource.fields
         if self._settings.key and (key := (document.first(self._settings.key) or "").strip()):
             row_url, original = document.url, document.original
             document.url, document.group_id = resource.keyed(key)

@@ -43,6 +43,7 @@ class Resource:
     document: Document | None = None  # set where the bytes are an earlier converter's document
     charset: str = ""  # as a server stated it
     capture: dict[str, Any] = field(default_factory=dict)  # if it is from a web archive
+    fields: list[Field] = field(default_factory=list)  # added to each of its documents
     is_original: bool = True  # False for what a converter made
     rules: list[str] = field(default_factory=list)  # how converters cut it up, for the summary
 

@@ -40,6 +40,8 @@ def find_sources(dataset: str, inputs: Sequence[str], results: Path, cache: Path
 
 def list_files(dataset: str, inputs: Sequence[str], results: Path) -> dict[str, str]:
     """The path of each URL. Nothing under `results` is a source."""
+    if not inputs:
+        return {}
     own_output = os.path.join(os.path.abspath(results), "")
     roots, paths = [], {}
     for entry in inputs:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from docmill.accounts import Finding
 from docmill.document_graphs import DocumentGraph
 from docmill.nquads import split_literal, split_statement
+from docmill.report.source_files import SourceFiles
 
 Owners = dict[tuple[str | None, ...], set[tuple[str, str]]]
 
@@ -14,7 +15,7 @@ Owners = dict[tuple[str | None, ...], set[tuple[str, str]]]
 def traced(
     findings: Sequence[Finding],
     documents: Callable[[], Iterable[DocumentGraph]],
-    files: Mapping[str, str],
+    files: SourceFiles,
 ) -> Iterator[Mapping[str, object]]:
     """The documents that state the very value; or else that describe, or else name, the node."""
     wanted = {finding["focus"] for finding in findings if not finding["documents"]}
@@ -30,7 +31,7 @@ def traced(
             or naming.get((focus,), set())
         )
         places = [
-            {"id": name or None, "url": url, "file": _file(url, files) if name else url}
+            {"id": name or None, "url": url, "file": files.of(name, url)}
             for name, url in sorted(owners)
         ]
         yield {**finding, "documents": places}
@@ -59,8 +60,3 @@ def _naming(nodes: set[str], documents: Iterable[DocumentGraph]) -> Owners:
 
 def _text(term: bytes) -> str:
     return term[1:-1].decode() if term.startswith(b"<") else json.loads(split_literal(term)[0])
-
-
-def _file(url: str, files: Mapping[str, str]) -> str | None:
-    """A file's URL is followed by the place in an archive, and by the record."""
-    return files.get(url.partition("?")[0].partition("!/")[0])

@@ -18,6 +18,7 @@ from docmill.accounts import (
 from docmill.document_graphs import read_document_graphs
 from docmill.errors import DocmillError
 from docmill.report.findings import traced
+from docmill.report.source_files import SourceFiles
 from docmill.settings import Dataset
 from docmill.validate import built_in
 
@@ -33,6 +34,7 @@ class Accounts:
 
 def summarize_dataset(
     dataset: Dataset,
+    part_plan: Path,
     parts: Sequence[Path],
     enriched: Sequence[Path],
     mapped: Sequence[Path],
@@ -69,7 +71,8 @@ def summarize_dataset(
     rejected_count = _write_lines(rejections, rejected)
     dropped_count = _write_lines(_dropped(accounts), dropped)
     documents = partial(read_document_graphs, list(zip(statements, owners, strict=True)), joins)
-    _write_lines(traced(accounts.validation.findings, documents, files), findings)
+    source_files = SourceFiles(dataset, files, part_plan)
+    _write_lines(traced(accounts.validation.findings, documents, source_files), findings)
     content = _summary(dataset, accounts, rejected_count, dropped_count)
     summary.write_text(json.dumps(content, indent=2, ensure_ascii=False) + "\n", "utf-8")
 
@@ -159,6 +162,11 @@ def _messages(dataset: Dataset, accounts: Accounts) -> Iterator[str]:
         if not count and not shape.startswith(built_in.NAMESPACE)
     ):
         yield f"Shapes that targeted no node, and so checked nothing: {', '.join(idle)}."
+    if stale := [url for part in accounts.parts for url in part.kept_stale]:
+        yield (
+            f"Pages that the refresh could not reach, and whose old snapshot stands: {len(stale)}, "
+            f"such as {stale[0]}."
+        )
     yield from idle_converters(dataset, accounts.parts)
     if dataset.convert.key and (keyless := sum(p.records - p.keyed for p in accounts.parts)):
         yield f"Records that lack the key '{dataset.convert.key}', and so joined none: {keyless}."

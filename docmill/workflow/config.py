@@ -30,6 +30,7 @@ def load_datasets(config: Mapping[str, Any], start: Path = Path()) -> dict[str, 
     if problems := [f"  {problem}" for error in errors for problem in _explain(error)]:
         raise DocmillError("\n".join(["The configuration is not valid:", *problems]))
     shared = pick(config, "base_iri", "part_mb", "shard_mb")
+    shared["refresh"] = config.get("refresh") in (True, "true")
     return {
         name: read_dataset(name, own, shared, start) for name, own in config["datasets"].items()
     }

@@ -16,6 +16,9 @@ properties:
     description: The most megabytes of documents that one enrich or materialize job takes.
     type: number
     exclusiveMinimum: 0
+  refresh:
+    description: Whether to ask again for pages that have been fetched.
+    enum: [true, false, "true", "false"]
   pathvars:
     description: Snakemake's path variables; `results` moves the results folder.
     type: object
@@ -34,6 +37,30 @@ $defs:
   text: &text {type: string, minLength: 1}
   texts: &texts {type: [string, array], minLength: 1, minItems: 1, items: *text}
   patterns: &patterns {type: object, additionalProperties: {type: [string, number, boolean]}}
+  input: &input
+    type: [string, object]
+    minLength: 1
+    additionalProperties: false
+    properties:
+      urls:
+        description: URLs, or files that list them.
+        <<: *texts
+      sitemap:
+        description: The URL of a sitemap or of an index of sitemaps.
+        <<: *text
+      wayback:
+        description: A URL to look up in a Wayback Machine, which may end in *.
+        <<: *text
+      match:
+        description: A regular expression that a sitemap's URLs must contain.
+        <<: *text
+      limit:
+        description: The most pages or captures to take.
+        type: integer
+        minimum: 1
+      endpoint:
+        description: The Wayback Machine's address.
+        <<: *text
 
   dataset:
     type: object
@@ -41,8 +68,64 @@ $defs:
     required: [input]
     properties:
       input:
-        description: A file, folder or glob, or a list of these.
-        <<: *texts
+        description: A file, folder, glob, URL or input on the web, or a list of these.
+        <<: *input
+        type: [string, object, array]
+        minItems: 1
+        items: *input
+      render:
+        description: Whether Chromium builds each fetched page.
+        type: boolean
+      fetch:
+        description: How to fetch.
+        type: object
+        additionalProperties: false
+        properties:
+          per_host:
+            description: The most requests to one host at a time.
+            type: integer
+            minimum: 1
+          timeout:
+            description: The seconds that a response, or a page's rendering, may take.
+            type: number
+            exclusiveMinimum: 0
+          retries:
+            description: How often a request that fails in passing is repeated in one run.
+            type: integer
+            minimum: 0
+          max_mb:
+            description: The most megabytes of one page.
+            type: number
+            exclusiveMinimum: 0
+            maximum: 250
+          hops:
+            description: How many links deep a stylesheet may enqueue pages.
+            type: integer
+            minimum: 0
+          contact:
+            description: A URL or address of yours, in ASCII, for the user agent.
+            type: string
+            pattern: ^[ -~]+$
+          allow:
+            description: Further sites at private addresses that may be reached.
+            <<: *texts
+          credentials:
+            description: Sites, each with headers and the environment variables that hold them.
+            type: object
+            propertyNames: {type: string}
+            additionalProperties:
+              type: object
+              propertyNames: {type: string}
+              additionalProperties: *text
+          wait_for:
+            description: networkidle, load, domcontentloaded or a CSS selector.
+            <<: *text
+          browser:
+            description: The name or path of Chromium.
+            <<: *text
+          headed:
+            description: Whether to show the browser's window.
+            type: boolean
       filter:
         description: Which captures and files to convert.
         type: object

@@ -21,6 +21,7 @@ from docmill.settings import (
     FilterSettings,
 )
 from docmill.validate.built_in import shapes_files
+from docmill.workflow.web_settings import fetch_settings, is_on_the_web, web_inputs
 
 _TIME = re.compile(
     r"\d{4}([-/]?(0[1-9]|1[0-2])([-/]?(0[1-9]|[12]\d|3[01])"
@@ -40,9 +41,16 @@ def read_dataset(name: str, own: dict[str, Any], shared: dict[str, Any], start: 
     if "id" in own and "key" in own:
         raise DocmillError("Set either 'id' or 'key'. Documents with equal ids join as well.")
     keeps_xml_records = "name-finder" in exports or bool(chains)
+    entries = own["input"] if isinstance(own["input"], list) else [own["input"]]
     return Dataset(
         name=name,
-        inputs=tuple(str(_path(entry, start)) for entry in _several(own["input"])),
+        inputs=tuple(str(_path(entry, start)) for entry in entries if not is_on_the_web(entry)),
+        web=tuple(
+            found
+            for entry in filter(is_on_the_web, entries)
+            for found in web_inputs(entry, lambda file: _file(file, start, "list of URLs"))
+        ),
+        fetch=fetch_settings(own.get("fetch", {}) | pick(own, "render")),
         convert=replace(
             _convert(own, start), document_filter=before, keeps_xml_records=keeps_xml_records
         ),

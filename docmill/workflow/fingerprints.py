@@ -9,6 +9,7 @@ from docmill.digests import digest, file_digest
 
 _PACKAGE = Path(__file__).parent.parent
 _LIBRARIES = {
+    "fetch": ["protego", "warcio"],
     "convert": (
         "lxml resiliparse trafilatura htmldate saxonche pypdfium2 openpyxl ijson "
         "markdown-it-py mwparserfromhell regex warcio chardet"

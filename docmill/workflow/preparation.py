@@ -1,12 +1,16 @@
 """Check a dataset's files and take its fingerprints, before any job starts."""
 
+import os
+import time
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from docmill.convert.sources import Source, find_sources
+from docmill.convert.warc.capture import Capture
 from docmill.enrich.entities import models
+from docmill.fetch_manifest import Manifest
 from docmill.materialize.reading import read_mapping
 from docmill.settings import Dataset
 from docmill.validate.shapes_graph import check_shapes
@@ -15,6 +19,7 @@ from docmill.workflow.config import load_datasets
 from docmill.workflow.fingerprints import fingerprint
 
 STEPS = (
+    "fetch",
     "sources",
     "convert",
     "shards",
@@ -34,6 +39,7 @@ class PreparedDataset:
     def __init__(self, settings: Dataset, results: Path) -> None:
         self.settings = settings
         self._results = results
+        self.snapshots = Path("snapshots", settings.name)
         self._fingerprints: dict[str, str] = {}
         self._converter_files = user_code.check(settings.convert)
         self._enrich_files = user_code.check(settings.enrich)
@@ -55,6 +61,15 @@ class PreparedDataset:
         name = self.settings.name
         return find_sources(name, self.settings.inputs, self._results, _DIGESTS / f"{name}.json")
 
+    @cached_property
+    def fetch_occasion(self) -> int:
+        """0, unless the web must be asked again: to refresh, to retry, or for lost snapshots."""
+        path = self._results / self.settings.name / ".work/fetched.json"
+        last = Manifest.load(path) if path.exists() else Manifest()
+        files = {Capture.from_json(own).place.path for own in last.captures}
+        is_due = last.has_passing_failures or not all(map(os.path.exists, files))
+        return time.time_ns() if self.settings.refresh or is_due else 0
+
     def fingerprint(self, step: str) -> str:
         """Of everything but its input files that one of the `STEPS` depends on."""
         if step not in self._fingerprints:
@@ -65,8 +80,11 @@ class PreparedDataset:
     def _dependencies(self, step: str) -> tuple[str, object, Sequence[Path]]:
         own = self.settings
         match step:
+            case "fetch":
+                lists = [Path(web.value) for web in own.web if web.kind == "list"]
+                return step, (own.web, own.fetch, own.convert), [*lists, *self._converter_files]
             case "sources":
-                return "convert", (own.part_mb, own.convert.filter, self.sources), []
+                return "convert", (own.part_mb, own.convert.filter, self.sources, own.web), []
             case "convert":
                 return step, own.convert, self._converter_files
             case "shards":

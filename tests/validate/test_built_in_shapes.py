@@ -146,3 +146,12 @@ def test_a_named_release_decides_terms_and_subclasses(check, project):
 def test_an_unknown_name_gets_a_suggestion():
     with pytest.raises(DocmillError, match="Did you mean 'Recipe'"):
         validator("recipes")
+
+
+def test_an_official_release(check, shared):
+    own = validator("schemaorg", shared / "corpus/schemaorg/schemaorg-30.0-https.ttl")
+    offer = {"@type": "Offer", "price": 5, "availability": {"@id": "https://schema.org/InStock"}}
+    product = {"hasCertification": {"@type": "Certification"}, "offers": offer, "url": "http://e/"}
+    assert not check(own, "Product", product).findings
+    assert check(own, "Product", {"colour": "red", "releaseDate": "soon"}).violations == 2
+    assert check(validator("schemaorg"), "Product", product).infos == 2

@@ -3,6 +3,7 @@
 import json
 
 from graphs import findings, turtle
+from web_archives import capture, page
 
 MAPPING = """
 prefixes: {e: "http://e/"}
@@ -69,3 +70,17 @@ def test_findings_of_the_graph_and_of_each_document(project):
     project.configure({"shard_mb": 0.00001}, validate="documents", **settings)
     assert project.run().jobs["validate_documents"] > 1
     assert outcome() == of_one_shard
+
+
+def test_a_capture_leads_to_its_own_archive(project):
+    for year, title in (("2020", "Long title"), ("2021", "No"), ("2022", "Longer title")):
+        own = capture("http://e/?a=1", page(title), date=f"{year}-01-01T00:00:00Z")
+        project.write(f"in/{year}.warc", own)
+    project.write(
+        "s.ttl",
+        """@prefix sh: <http://www.w3.org/ns/shacl#> . @prefix s: <http://schema.org/> .
+        [] sh:targetSubjectsOf s:name ; sh:path s:name ; sh:minLength 3 .""",
+    )
+    project.configure(shapes="s.ttl")
+    project.run()
+    assert [own[1:] for own in places(project)] == [("No", ["2021.warc"])]

@@ -1,5 +1,6 @@
 """What is known of a capture before its payload is read."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 RESPONSE, REVISIT, CONVERSION = "response", "revisit", "conversion"
@@ -26,9 +27,13 @@ class Capture(NamedTuple):
     refers_to: str = ""  # a revisit's original, as a record id or as TIMESTAMP/URL
     payload_at: Place | None = None  # of a revisit's original
     copy: int = 1  # tells apart different responses from one URL in one second
+    is_live: bool = False  # docmill fetched it, and a later capture will take its place
+    fields: Sequence[tuple[str, str]] = ()  # for its documents, from a list of URLs
 
     @property
     def name(self) -> str:
+        if self.is_live:
+            return self.url
         return f"{self.timestamp}/{self.url}" + (f"#{self.copy}" if self.copy > 1 else "")
 
     @property

@@ -22,7 +22,13 @@ OpenArchive = Callable[[Place], AbstractContextManager[IO[bytes]]]
 _LARGEST_RECORD = limits.WHOLE_FILE_BYTES + limits.MB
 
 
-def open_capture(capture: Capture, open_archive: OpenArchive) -> Resource | Rejected | Filtered:
+def _on_disk(place: Place) -> IO[bytes]:
+    return open(place.path, "rb")
+
+
+def open_capture(
+    capture: Capture, open_archive: OpenArchive = _on_disk
+) -> Resource | Rejected | Filtered:
     try:
         return _open(capture, open_archive)
     except UnusableInput as error:
@@ -72,6 +78,10 @@ def _open(capture: Capture, open_archive: OpenArchive) -> Resource | Filtered:
         metadata={content_types.METADATA: metadata},
         charset=declared.get_content_charset(""),
         capture=about,
+        fields=[
+            Field("captured", capture_time(capture.timestamp)),
+            *(Field(*own) for own in capture.fields),
+        ],
     )
 
 

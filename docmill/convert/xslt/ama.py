@@ -9,7 +9,7 @@ from xml.sax.saxutils import escape
 from lxml import etree
 
 from docmill.convert.axml import metadata_xml
-from docmill.convert.xslt import date_formats, java_regex, xalan
+from docmill.convert.xslt import date_formats, enqueued, java_regex, xalan
 from docmill.convert.xslt.engine import Input
 from docmill.xpath_numbers import number_text
 
@@ -40,7 +40,7 @@ class Extensions:
             "stored": lambda key: self._stored.get(key, _UNSET)[0],
             "is-tree": lambda key: self._stored.get(key, _UNSET)[1],
             "urlResolveBase": _resolve,
-            "crawlEnqueueUrl": lambda url: "",  # only a crawler follows links
+            "crawlEnqueueUrl": enqueued.add,
             "format-date": date_formats.format_like_java,
             "decimal": number_text,
             "rounded": xalan.rounded,

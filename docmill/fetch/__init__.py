@@ -1,0 +1,1 @@
+"""Live pages and Wayback captures, fetched into WARC files."""
