@@ -1,15 +1,28 @@
 """A job's log file."""
 
 import gc
+import json
 import logging
+import resource
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from docmill.errors import DocmillError
 
 _PROBLEM = "docmill: "
+_USAGE = "Done: "
+
+
+class Usage(NamedTuple):
+    """What a job took, from the start of its script."""
+
+    seconds: float
+    cpu_seconds: float
+    peak_mb: float
 
 
 def collect_garbage_rarely() -> None:
@@ -24,6 +37,7 @@ def to_file(path: str) -> Iterator[None]:
     logging.getLogger("docmill").setLevel(logging.INFO)
     logging.captureWarnings(True)
     collect_garbage_rarely()
+    started = time.monotonic()
     try:
         yield
     except (DocmillError, OSError) as error:
@@ -32,7 +46,25 @@ def to_file(path: str) -> Iterator[None]:
     except Exception:
         logging.exception("The job failed.")
         raise
+    logging.getLogger("docmill").info("%s%s", _USAGE, json.dumps(_usage(started)._asdict()))
     gc.freeze()  # spares the interpreter a last full collection on its way out
+
+
+def _usage(started: float) -> Usage:
+    both = [resource.getrusage(who) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)]
+    return Usage(
+        round(time.monotonic() - started, 2),
+        round(sum(own.ru_utime + own.ru_stime for own in both), 2),
+        round(max(own.ru_maxrss for own in both) / 1024),
+    )
+
+
+def usages(folder: Path) -> Iterator[tuple[str, Usage]]:
+    """The rule and usage of each finished job that has its log below a folder."""
+    for log in sorted(folder.rglob("*.log")):
+        last_line = log.read_text("utf-8", "replace").rstrip().rpartition("\n")[2]
+        if last_line.startswith(_USAGE):
+            yield log.stem.rpartition(".")[2], Usage(**json.loads(last_line.removeprefix(_USAGE)))
 
 
 def problems(folder: Path, since: float) -> list[str]:

@@ -43,7 +43,7 @@ rule export_rdf:
     output:
         graph="<results>/{dataset}/graph.{extension}",
     log:
-        "<results>/{dataset}/logs/export_rdf.{extension}.log",
+        "<results>/{dataset}/logs/{extension}.export_rdf.log",
     conda:
         "../envs/documents.yaml"
     params:
