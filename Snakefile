@@ -41,6 +41,7 @@ include: "rules/merge.smk"
 include: "rules/export.smk"
 include: "rules/validate.smk"
 include: "rules/report.smk"
+include: "rules/report_page.smk"
 
 
 rule all:
@@ -56,6 +57,7 @@ rule all:
         graphs=every_dataset([rules.merge_graph.output.graph, rules.write_jsonld.output.jsonld]),
         reports=every_dataset([rules.validate_graph.output.report, *rules.summarize_dataset.output]),
         exports=every_export,
+        page=[*rules.write_report_page.output, *page_stamp()],
         verdicts=rules.enforce_verdicts.output if strict_datasets() else [],
 
 

@@ -1,9 +1,12 @@
 """What each job reports about its work. summary.json adds these up."""
 
 import json
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self, TypedDict
+
+_BLOCK = 1 << 15
 
 
 class Rejection(TypedDict):
@@ -34,12 +37,30 @@ class Finding(TypedDict):
 
 @dataclass
 class Account:
-    def save(self, path: Path) -> None:
-        path.write_text(json.dumps(vars(self)), "utf-8")
+    """One line of JSON. A long list may follow it, which `load` does not have to read."""
+
+    def save(self, path: Path, appendix: Iterable[bytes] = ()) -> None:
+        with path.open("wb") as stream:
+            stream.write(json.dumps(vars(self)).encode() + b"\n")
+            stream.writelines(appendix)
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        return cls(**json.loads(path.read_bytes()))
+        with path.open("rb") as stream:
+            return cls(**json.loads(stream.readline()))
+
+
+def read_appendix(path: Path) -> Iterator[bytes]:
+    """The file is closed between blocks, so that any number can be read side by side."""
+    with path.open("rb") as stream:
+        position = len(stream.readline())
+    while True:
+        with path.open("rb") as stream:
+            stream.seek(position)
+            lines, position = stream.readlines(_BLOCK), stream.tell()
+        if not lines:
+            return
+        yield from lines
 
 
 @dataclass

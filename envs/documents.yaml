@@ -9,6 +9,7 @@ dependencies:
       - chardet==7.8.0
       - htmldate==1.11.0
       - ijson==3.6.0
+      - jinja2==3.1.6
       - lxml==6.2.1
       - markdown-it-py==4.4.0
       - mwparserfromhell==0.7.2

@@ -13,6 +13,7 @@ sys.path.insert(0, str(HOME))
 from docmill import logs, plans
 from docmill.errors import DocmillError
 from docmill.report.verdict import describe
+from docmill.workflow.fingerprints import library_versions, page_fingerprint
 from docmill.workflow.preparation import STEPS, prepare
 
 STARTED = time.time()
@@ -65,6 +66,14 @@ def stamp(step):
 
 def every_stamp(_):
     return [path for dataset in DATASETS for step in STEPS for path in stamp_of(dataset, step)]
+
+
+def dataset_stamps(wildcards):
+    return [path for step in STEPS for path in stamp_of(wildcards.dataset, step)]
+
+
+def page_stamp():
+    return expand(rules.stamp_report_page.output.stamp, fingerprint=page_fingerprint(DATASETS))
 
 
 def folders(*names):

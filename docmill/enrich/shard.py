@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from docmill import document_xml
+from docmill import document_xml, entity_counts
 from docmill.accounts import EnrichAccount
 from docmill.document import Document
 from docmill.document_filter import DocumentFilter
@@ -62,7 +62,7 @@ def enrich_shard(
         finder().add_to(documents, tally)
     document_xml.write_list(documents, enriched)
     records.write_bytes(b"".join(sorted(_json_lines(kept))) if settings.exports_records else b"")
-    tally.save(account)
+    tally.save(account, entity_counts.to_lines(documents))
 
 
 def _json_lines(kept: list[tuple[Document, dict[str, Any]]]) -> Iterator[bytes]:

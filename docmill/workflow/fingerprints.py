@@ -24,6 +24,16 @@ def fingerprint(stage: str, settings: object, files: Iterable[Path]) -> str:
     return digest(_code(stage), repr(settings), *map(file_digest, files))
 
 
+def page_fingerprint(datasets: Iterable[str]) -> str:
+    return fingerprint("report", list(datasets), sorted(_PACKAGE.glob("report/page/templates/*")))
+
+
+@cache
+def library_versions() -> dict[str, str]:
+    names = {"snakemake", *(name for own in _LIBRARIES.values() for name in own)}
+    return {name: version(name) for name in sorted(names)}
+
+
 @cache
 def _code(stage: str) -> str:
     modules = [

@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -31,6 +32,7 @@ STEPS = (
     "export",
     "validate",
     "report",
+    "provenance",
 )
 _DIGESTS = Path(".snakemake", "docmill")
 
@@ -70,6 +72,23 @@ class PreparedDataset:
         is_due = last.has_passing_failures or not all(map(os.path.exists, files))
         return time.time_ns() if self.settings.refresh or is_due else 0
 
+    @property
+    def model_folders(self) -> dict[str, Path]:
+        return {name: own or models.cached_folder(name) for name, own in self._own_models.items()}
+
+    @property
+    def user_files(self) -> dict[str, list[Path]]:
+        """What the results depend on besides the inputs and the models, by purpose."""
+        own = self.settings
+        return {
+            "url list": [Path(web.value) for web in own.web if web.kind == "list"],
+            "converter": self._converter_files,
+            "enrichment": self._enrich_files,
+            "mapping": [own.mapping, *own.functions],
+            "mapping source": self.mapping.source_files,
+            "shapes": [*own.shapes, *filter(None, [own.vocabulary])],
+        }
+
     def fingerprint(self, step: str) -> str:
         """Of everything but its input files that one of the `STEPS` depends on."""
         if step not in self._fingerprints:
@@ -108,6 +127,8 @@ class PreparedDataset:
                 names = [path.name for path in own.shapes]
                 files = [*own.shapes, *filter(None, [own.vocabulary])]
                 return step, (names, own.validate), files
+            case "provenance":
+                return "report", replace(own, refresh=False), []
         return "report", (own.has_own_mapping, own.exports), []
 
 

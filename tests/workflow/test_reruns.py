@@ -59,7 +59,14 @@ def test_work_follows_change_and_ends_as_a_clean_run_does(project, tmp_path_fact
 
     project.write("s.ttl", "[] <http://www.w3.org/ns/shacl#targetNode> 1 .")
     project.configure(SMALL, key="id", mapping="m.yml", shapes=["default", "s.ttl"])
-    assert set(project.run().jobs) == {"stamp_step", "validate_graph", "summarize_dataset", "all"}
+    assert set(project.run().jobs) == {
+        "stamp_step",
+        "validate_graph",
+        "summarize_dataset",
+        "record_provenance",
+        "write_report_page",
+        "all",
+    }
 
     second.unlink()
     project.run()
