@@ -2,7 +2,6 @@
 
 import sys
 from argparse import Namespace
-from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -42,8 +41,7 @@ def run(arguments: Namespace) -> int:
             raise DocmillError(f"{path} is not a file.")
     collect_garbage_rarely()
     mapping = read_mapping(arguments.mapping, Dataset.base_iri, arguments.functions)
-    with redirect_stdout(sys.stderr):  # a user's function may print
-        lines, account = map_alone(mapping, arguments.xhtml, arguments.url, arguments.id)
+    lines, account = map_alone(mapping, arguments.xhtml, arguments.url, arguments.id)
     sys.stdout.buffer.writelines(line.encode() for line in lines)
     for own in account.dropped:
         print(

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from docmill.errors import DocmillError, suggestion
-from docmill.materialize import functions, xpath
+from docmill.materialize import functions, prefixes, xpath
 from docmill.materialize.located_yaml import MappingProblem
 from docmill.materialize.rules import (
     Call,
@@ -18,7 +18,7 @@ from docmill.materialize.rules import (
     TriplesMap,
     find,
 )
-from docmill.materialize.templates import PREDEFINED, TOKEN
+from docmill.materialize.templates import TOKEN
 
 
 @contextmanager
@@ -51,7 +51,7 @@ def check(mapping: Mapping, given: Collection[Token] = ()) -> None:
 def needs_own_process(mapping: Mapping) -> bool:
     """Whether `check` would start Saxon, or run a user's code."""
     return bool(mapping.function_files) or any(
-        xpath.problem_with(reference.path, PREDEFINED | mapping.prefixes)
+        xpath.problem_with(reference.path, prefixes.for_xpath(mapping, source))
         for triples_map in mapping.triples_maps
         for source in triples_map.sources
         if source.formulation is Formulation.XPATH
@@ -60,22 +60,35 @@ def needs_own_process(mapping: Mapping) -> bool:
 
 
 def _check_references(mapping: Mapping, triples_map: TriplesMap, source: Source) -> None:
-    for reference in (source.iterator, *mapping.references(triples_map)):
-        if source.formulation is Formulation.XPATH:
-            _check_xpath(reference, PREDEFINED | mapping.prefixes)
-        elif source.formulation is Formulation.JSONPATH:
-            from docmill.materialize import json_rows
+    references = mapping.references(triples_map)
+    if source.formulation is Formulation.XPATH:
+        _check_xpaths(source.iterator, references, prefixes.for_xpath(mapping, source))
+    elif source.formulation is Formulation.JSONPATH:
+        from docmill.materialize import json_rows
 
+        for reference in (source.iterator, *references):
             json_rows.compile_path(reference)
 
 
-def _check_xpath(reference: Reference, prefixes: dict[str, str]) -> None:
-    if problem := xpath.problem_with(reference.path, prefixes):
-        from docmill.materialize import xpath3
+def _check_xpaths(iterator: Reference, references: list[Reference], known: dict[str, str]) -> None:
+    problems = {own: xpath.problem_with(own.path, known) for own in (iterator, *references)}
+    later = [own for own, problem in problems.items() if problem]
+    if not later:
+        return
+    from docmill.materialize import xpath3
 
-        if later_problem := xpath3.problem_with(reference.path, prefixes):
+    for own in later:
+        if problem := xpath3.problem_with(own.path, known):
             raise MappingProblem(
-                reference, f"bad XPath {reference.path}: {problem} As XPath 3.1: {later_problem}"
+                own, f"bad XPath {own.path}: {problems[own]} As XPath 3.1: {problem}"
+            )
+    # Saxon runs the iterator for a later reference, and all references for a later iterator.
+    for own in references if iterator in later else [iterator]:
+        if own not in later and (problem := xpath3.problem_with(own.path, known)):
+            raise MappingProblem(
+                own,
+                f"{own.path} must be XPath 3.1 too, because {later[0].path} is. That has no "
+                f"docmill: or re: functions. {problem}",
             )
 
 

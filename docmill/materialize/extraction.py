@@ -6,11 +6,12 @@ from functools import cached_property
 from lxml import etree
 
 from docmill.errors import DocmillError
-from docmill.materialize.rules import Mapping, Source, TriplesMap
+from docmill.materialize import prefixes, rdf_terms
+from docmill.materialize.cells import FailedCell, Row
+from docmill.materialize.rules import XHTML, Mapping, Source, TriplesMap
 from docmill.materialize.table import Origin
-from docmill.materialize.templates import PREDEFINED
 from docmill.materialize.xml_rows import ReadRows, row_reader
-from docmill.materialize.xpath import FAILURES, Row
+from docmill.materialize.xpath import FAILURES
 
 
 class Extraction:
@@ -18,7 +19,8 @@ class Extraction:
         self.triples_map, self.source = triples_map, source
         self.paths = list(dict.fromkeys(own.path for own in mapping.references(triples_map)))
         self.rows: list[tuple[Origin, Row]] = []
-        self._prefixes = PREDEFINED | mapping.prefixes
+        self.losses: list[tuple[Origin, str, str]] = []  # each with what was lost, and why
+        self._prefixes = prefixes.for_xpath(mapping, source)
 
     @cached_property
     def _read(self) -> ReadRows:
@@ -26,14 +28,40 @@ class Extraction:
 
     def add_tree(self, root: etree._Element, document_id: str, url: str, part: int | str) -> None:
         try:
-            self.add(self._read(root, url, document_id), document_id, url, part)
+            rows = self._read(root, url, document_id)
         except FAILURES as error:
-            raise DocmillError(
-                f"An XPath of mapping '{self.triples_map.name}' failed on {url or part}: {error}"
-            ) from error
+            if self.source.path:  # it would cost the whole source
+                raise DocmillError(
+                    f"The iterator of mapping '{self.triples_map.name}' failed on {part}: {error}"
+                ) from error
+            origin = Origin(document_id, url, part, 0)
+            self.losses.append((origin, self.source.iterator.path, f"the iterator failed: {error}"))
+            return
+        base = _base_of_page(root, url) if self.source.access == XHTML else url
+        for origin, row in self.add(rows, document_id, url, part, base):
+            if FailedCell in map(type, row):
+                self.losses += [
+                    (origin, f"$({path})", f"the XPath failed: {cell.reason}")
+                    for path, cell in zip(self.paths, row, strict=True)
+                    if isinstance(cell, FailedCell)
+                ]
 
-    def add(self, rows: Iterable[Row], document_id: str, url: str, part: int | str) -> None:
-        self.rows += [(Origin(document_id, url, part, n), row) for n, row in enumerate(rows, 1)]
+    def add(
+        self, rows: Iterable[Row], document_id: str, url: str, part: int | str, base: str = ""
+    ) -> list[tuple[Origin, Row]]:
+        if nulls := self.source.nulls:
+            rows = (
+                tuple(cell and [text for text in cell if text not in nulls] for cell in row)
+                for row in rows
+            )
+        added = [(Origin(document_id, url, part, n, base), row) for n, row in enumerate(rows, 1)]
+        self.rows += added
+        return added
+
+
+def _base_of_page(root: etree._Element, url: str) -> str:
+    stated = next((own.get("href") for own in root.iter("base") if "href" in own.attrib), None)
+    return (stated and rdf_terms.repair_iri(stated, url)) or url
 
 
 def extractions_of(mapping: Mapping) -> list[Extraction]:

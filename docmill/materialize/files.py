@@ -36,12 +36,19 @@ def read_files(extractions: Sequence[Extraction], document_id: str = "", url: st
             if source.formulation is Formulation.XPATH:
                 extraction.add_tree(tree_of(source.path), *identity)
                 continue
-            text = Resource.of_file("", source.path).text(encoding=source.encoding)
+            file = Resource.of_file("", source.path)
             if source.formulation is Formulation.CSV:
-                extraction.add(csv_rows.read_rows(text, paths, source.delimiter), *identity)
+                text = _with_own_line_ends(file, source.encoding)
+                rows, surplus = csv_rows.read_rows(text, paths, source.delimiter)
+                added = extraction.add(rows, *identity)
+                extraction.losses += [
+                    (added[number - 1][0], cells, "the row has more cells than the header")
+                    for number, cells in surplus.items()
+                ]
             else:
                 from docmill.materialize import json_rows
 
+                text = file.text(encoding=source.encoding)
                 is_lines = source.path.suffix.lower() in (".jsonl", ".ndjson")
                 extraction.add(
                     json_rows.read_rows(text, source.iterator, paths, is_lines), *identity
@@ -49,6 +56,11 @@ def read_files(extractions: Sequence[Extraction], document_id: str = "", url: st
         except (UnusableInput, LookupError, OSError) as error:  # the second for an unknown encoding
             name = extraction.triples_map.name
             raise DocmillError(f"The mapping '{name}' cannot use {source.path}: {error}") from error
+
+
+def _with_own_line_ends(file: Resource, encoding: str) -> str:
+    file.open_text(encoding).close()  # which refuses binary data
+    return file.read().decode(encoding or file.encoding, "replace").removeprefix("\ufeff")
 
 
 def _tree(path: Path) -> etree._Element:

@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Self
 
-from jsonpath_rfc9535 import JSONPathError, JSONPathQuery, compile
+from jsonpath_rfc9535 import JSONPathError, JSONPathNode, JSONPathQuery, compile
 
 from docmill.errors import UnusableInput
+from docmill.materialize.cells import Row
 from docmill.materialize.located_yaml import MappingProblem
 from docmill.materialize.rules import Reference
-from docmill.materialize.xpath import Row
 
 # Mappings write `a.first name[*]`, where the standard has `$.a["first name"][*]`.
 _STEP = re.compile(
@@ -46,7 +46,7 @@ def _standard_step(step: re.Match[str]) -> str:
 
 
 def read_rows(text: str, iterator: Reference, paths: Sequence[str], is_lines: bool) -> list[Row]:
-    """An array that the iterator or a reference ends on stands for its items."""
+    """An array that a path ends on stands for its items, unless it is itself such an item."""
     decode = json.JSONDecoder(parse_float=_Number).decode
     try:
         roots = list(map(decode, filter(str.strip, text.split("\n") if is_lines else [text])))
@@ -59,20 +59,33 @@ def read_rows(text: str, iterator: Reference, paths: Sequence[str], is_lines: bo
             for path, query in zip(paths, queries, strict=True)
         )
         for root in roots
-        for row in _items(find_rows, root)
+        for row in _rows(find_rows, root, is_lines)
     ]
 
 
 def _values(path: str, query: JSONPathQuery, row: Any) -> Iterable[Any]:
     """A key is found as it is written, dots and all."""
     if isinstance(row, dict) and path in row:
-        return row[path] if isinstance(row[path], list) else [row[path]]
-    return _items(query, row)
+        return _items(row[path])
+    lists_items = path.endswith(("[*]", ".*"))
+    return [
+        item
+        for node in query.finditer(row)
+        for item in _items(node.value, is_item=lists_items and _is_in_array(node))
+    ]
 
 
-def _items(query: JSONPathQuery, value: Any) -> Iterator[Any]:
-    for node in query.finditer(value):
-        yield from node.value if isinstance(node.value, list) else [node.value]
+def _rows(query: JSONPathQuery, root: Any, is_line: bool) -> Iterator[Any]:
+    for node in query.finditer(root):
+        yield from _items(node.value, is_item=_is_in_array(node) if node.location else is_line)
+
+
+def _is_in_array(node: JSONPathNode) -> bool:
+    return bool(node.location) and isinstance(node.location[-1], int)
+
+
+def _items(value: Any, is_item: bool = False) -> list[Any]:
+    return value if isinstance(value, list) and not is_item else [value]
 
 
 def _text(value: Any) -> str:

@@ -86,10 +86,13 @@ def section(node: Any, spellings: Mapping[str, str], *required: str) -> dict[str
     full_names = {
         short: name for name, shorts in spellings.items() for short in [name, *shorts.split()]
     }
-    values = {}
+    values: dict[str, Any] = {}
+    written: dict[str, str] = {}
     for key, value in as_keys(node).items():
         if key not in full_names:
             raise MappingProblem(key, f"unknown key '{key}'. {suggestion(key, spellings)}")
+        if (other := written.setdefault(full_names[key], key)) != key:
+            raise MappingProblem(key, f"'{key}' and '{other}' are the same key. Keep one.")
         values[full_names[key]] = value
     for name in required:
         if not values.get(name):

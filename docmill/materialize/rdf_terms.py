@@ -11,6 +11,7 @@ _ILLEGAL = re.compile(
     r"""[\x00-\x20<>"{}|\\^`\x7f-\x9f\ufdd0-\ufdef\ufff0-\uffff]|%(?![0-9A-Fa-f]{2})"""
 )
 _AUTHORITY = re.compile(r"([^/?#]*//[^/?#]*)?(.*)", re.S)
+_LINE_BREAK_OR_TAB = re.compile(r"[\t\r\n]")
 _CONTROL = re.compile(r"[\x00-\x1f]")
 
 
@@ -20,7 +21,9 @@ def encode_illegal(text: str) -> str:
 
 def repair_iri(text: str, base: str) -> str | None:
     """Encode what an IRI cannot hold and resolve it if it is relative, as a browser does."""
-    [(authority, rest), *_] = _AUTHORITY.findall(encode_illegal(text.strip()))
+    [(authority, rest), *_] = _AUTHORITY.findall(
+        encode_illegal(_LINE_BREAK_OR_TAB.sub("", text.strip()))
+    )
     path, mark, fragment = rest.replace("[", "%5B").replace("]", "%5D").partition("#")
     encoded = authority + path + mark + fragment.replace("#", "%23")
     try:

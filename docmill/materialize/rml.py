@@ -4,17 +4,19 @@ import io
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import pyoxigraph
 from pyoxigraph import BlankNode, Literal, NamedNode
 
-from docmill.errors import DocmillError
+from docmill.errors import DocmillError, suggestion
 from docmill.materialize import templates
 from docmill.materialize.checks import locating
 from docmill.materialize.functions import local_name
 from docmill.materialize.located_yaml import MappingProblem
+from docmill.materialize.prefixes import PREDEFINED
 from docmill.materialize.rules import (
     Call,
     Join,
@@ -33,8 +35,23 @@ from docmill.materialize.sources import make_source
 _DECLARATION = re.compile(r"^\s*@?(?:base|prefix\s+([\w.-]*):)\s*<([^>]*)>", re.I | re.M)
 _TEMPLATE_PIECE = re.compile(r"\{((?:\\.|[^\\{}])*)\}|((?:\\.|[^\\{}])+)|(.)", re.S)
 _KINDS = {"IRI": Kind.IRI, "URI": Kind.IRI, "BlankNode": Kind.BLANK, "Literal": Kind.LITERAL}
-_RDF_TYPE = TermMap(Template((templates.PREDEFINED["rdf"] + "type",)), Kind.IRI)
+_RDF_TYPE = TermMap(Template((PREDEFINED["rdf"] + "type",)), Kind.IRI)
 _DEEPEST_CALL = 100
+# A property of these that nothing reads is a mistake. Any other is an annotation.
+_VOCABULARIES = (
+    *(PREDEFINED[prefix] for prefix in ("rr", "rml", "csvw")),
+    "http://semweb.mmlab.be/ns/",
+)
+_WITHOUT_EFFECT = {"inverseExpression", "root", "return", "returnMap", "termType"}
+_USUAL_DIALECT = {
+    "header": "true",
+    "headerRowCount": "1",
+    "quoteChar": '"',
+    "doubleQuote": "true",
+    "trim": "false",
+    "skipRows": "0",
+    "skipColumns": "0",
+}
 
 
 def read_rml(path: Path) -> Mapping:
@@ -50,6 +67,7 @@ def read_rml(path: Path) -> Mapping:
     for node, name in reader.names.items():
         with locating(path, name):
             triples_maps.append(reader.triples_map(node))
+    reader.refuse_unread()
     if not triples_maps:
         raise DocmillError(f"{path} has no triples map with a logical source.")
     return Mapping(path, declared, tuple(triples_maps), base, repairs_iris=False)
@@ -59,18 +77,23 @@ class _Reader:
     def __init__(self, triples: list[Any], path: Path) -> None:
         self._path = path
         self._values: dict[tuple[Any, str], list[Any]] = defaultdict(list)
+        self._must_be_read: list[tuple[Any, str]] = []
+        self._asked: dict[Any, set[str]] = defaultdict(set)
+        self._owners: dict[Any, str] = {}  # the triples map that first asked about a node
+        self._current = ""
         for triple in triples:
-            self._values[triple.subject, local_name(triple.predicate.value)].append(triple.object)
-        has_subjects = {node for node, name in self._values if name in ("subjectMap", "subject")}
-        inner = {
+            place = triple.subject, local_name(triple.predicate.value)
+            self._values[place].append(triple.object)
+            if triple.predicate.value.startswith(_VOCABULARIES):
+                self._must_be_read.append(place)
+        calls = {
             o for (_, name), own in self._values.items() if name == "functionValue" for o in own
         }
-        nodes = [
+        nodes = dict.fromkeys(
             node
             for node, name in self._values
-            if name in ("logicalSource", "logicalTable")
-            and (node in has_subjects or node not in inner)
-        ]
+            if name in ("logicalSource", "logicalTable", "subjectMap") and node not in calls
+        )
         self.names: dict[Any, str] = {}
         for number, node in enumerate(nodes, 1):
             name = "" if isinstance(node, BlankNode) else local_name(node.value)
@@ -79,7 +102,20 @@ class _Reader:
             )
 
     def _all(self, node: Any, name: str) -> list[Any]:
+        self._asked[node].add(name)
+        self._owners.setdefault(node, self._current)
         return self._values.get((node, name), [])
+
+    def _disregard(self, node: Any, *names: str) -> None:
+        self._asked[node].update(names)
+
+    def refuse_unread(self) -> None:
+        """A misspelt or misplaced property would change the graph without a word."""
+        for node, name in self._must_be_read:
+            if node in self._owners and name not in self._asked[node] | _WITHOUT_EFFECT:
+                with locating(self._path, self._owners[node]):
+                    advice = suggestion(name, self._asked[node])
+                    raise MappingProblem(0, f"the property '{name}' cannot be used there. {advice}")
 
     def _one(self, node: Any, name: str, is_required: bool = False) -> Any:
         found = self._all(node, name)
@@ -91,6 +127,7 @@ class _Reader:
         return str(found.value) if (found := self._one(node, name)) else ""
 
     def triples_map(self, node: Any) -> TriplesMap:
+        self._current = self.names[node]
         subjects = self._resources(node, "subject")
         if len(subjects) != 1:
             raise MappingProblem(0, f"there must be one subjectMap, not {len(subjects)}.")
@@ -109,10 +146,31 @@ class _Reader:
             if isinstance(file, Literal)
             else self._text(file, "path") or self._text(file, "url")
         )
-        delimiter = self._text(self._one(file, "dialect"), "delimiter")
-        formulation = local_name(self._text(node, "referenceFormulation"))
-        iterator = Reference(self._text(node, "iterator"))
-        return make_source(access, formulation, iterator, self._path, delimiter=delimiter)
+        dialect = self._one(file, "dialect")
+        for name, usual in _USUAL_DIALECT.items():
+            if self._text(dialect, name) not in ("", usual):
+                raise MappingProblem(0, f"the dialect's {name} can only be {usual}.")
+        encoding = local_name(self._text(file, "encoding") + self._text(dialect, "encoding"))
+        formulation = self._one(node, "referenceFormulation")
+        namespaces = tuple(
+            (self._text(own, "namespacePrefix"), self._text(own, "namespaceURL"))
+            for own in self._all(formulation, "namespace")
+        )
+        named = self._one(formulation, "type") or formulation
+        source = make_source(
+            access,
+            "xpath"
+            if namespaces
+            else local_name(named.value if named else "").removesuffix("ReferenceFormulation"),
+            Reference(self._text(node, "iterator")),
+            self._path,
+            delimiter=self._text(dialect, "delimiter"),
+            encoding=encoding,
+        )
+        nulls = tuple(
+            own.value for part in (node, file, dialect) for own in self._all(part, "null")
+        )
+        return replace(source, nulls=nulls, namespaces=namespaces)
 
     def _statement(self, node: Any) -> Statement:
         objects = (
@@ -193,6 +251,7 @@ class _Reader:
             ]
             yield Call(self._iri(own, "function"), tuple(inputs))
         for own in self._all(node, "functionValue"):
+            self._disregard(own, "logicalSource", "subjectMap", "subject")
             pairs = [
                 self._pair(p, "predicate", "object", depth)
                 for p in self._all(own, "predicateObjectMap")
@@ -208,6 +267,7 @@ class _Reader:
         if constant := self._one(node, role):
             return local_name(self._iri(node, name)), Template((constant.value,))
         term_map = self._one(node, f"{role}Map") or self._one(node, "valueMap")
+        self._disregard(term_map, "datatype", "language")  # arguments are text
         return local_name(self._iri(node, name)), self._value(term_map, depth + 1)
 
     def _iri(self, node: Any, role: str) -> str:

@@ -87,6 +87,8 @@ class Source:
     path: Path | None = None  # unless it is __DOCUMENT__ or __XHTML__
     delimiter: str = ""
     encoding: str = ""
+    nulls: tuple[str, ...] = ()  # texts that stand for a missing value
+    namespaces: tuple[tuple[str, str], ...] = ()  # prefixes for its XPaths alone
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,12 @@ _WHOLE = {Formulation.XPATH: "/*", Formulation.JSONPATH: "$", Formulation.CSV: "
 
 
 def make_source(
-    access: str, formulation: str, iterator: Reference, mapping: Path, **options: str
+    access: str,
+    formulation: str,
+    iterator: Reference,
+    mapping: Path,
+    delimiter: str = "",
+    encoding: str = "",
 ) -> Source:
     """A file is looked for beside the mapping, and then in the working directory."""
     named = formulation.lower() or _BY_SUFFIX.get(access.rpartition(".")[2].lower(), "xpath")
@@ -24,11 +29,11 @@ def make_source(
         if kind is not Formulation.XPATH:
             raise MappingProblem(iterator, f"{access} is read with xpath, not {kind}.")
         return Source(access, iterator)
-    if len(options.get("delimiter", "")) > 1:
+    if len(delimiter) > 1:
         raise MappingProblem(iterator, "the delimiter must be one character.")
     for path in (mapping.parent / access, Path(access)):
         if path.is_file():
-            return Source(access, iterator, kind, path, **options)
+            return Source(access, iterator, kind, path, delimiter, encoding)
     raise MappingProblem(
         iterator,
         f"the source '{access}' is not {DOCUMENT}, {XHTML}, or a file beside the mapping or in "

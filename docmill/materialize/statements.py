@@ -61,6 +61,8 @@ class Statements:
         )
 
     def _account_for(self, extraction: Extraction, table: Table) -> None:
+        for loss in extraction.losses:
+            table.drop(*loss)
         self.account.dropped += table.dropped
         found = {extraction.source.iterator.path or extraction.source.access: bool(table.origins)}
         found |= {f"$({path})": any(column) for path, column in table.columns.items() if column}

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import product
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from docmill.accounts import DroppedValue
 from docmill.digests import digest
 from docmill.iris import is_iri, node_iri
 from docmill.materialize import functions, morph, rdf_terms
+from docmill.materialize.cells import Row
+from docmill.materialize.function_values import Result, as_texts
 from docmill.materialize.rules import (
     Call,
     Kind,
@@ -18,7 +20,6 @@ from docmill.materialize.rules import (
     Token,
     Value,
 )
-from docmill.materialize.xpath import Row
 
 Column = list[list[str]]  # any number of values for each row
 
@@ -30,6 +31,7 @@ class Origin(NamedTuple):
     url: str
     part: int | str  # which of the document's pages, for rows of __XHTML__; or a file's name
     number: int  # of the row within the document or page
+    base: str = ""  # for relative links, where that is not the URL
 
 
 class Table:
@@ -74,22 +76,22 @@ class Table:
     def texts(self, value: Value) -> Column:
         if isinstance(value, Template) and len(value.parts) == 1 and value.parts[0]:
             return self._column(value.parts[0])
-        return [functions.as_texts(results) for results in self._results(value)]
+        return [as_texts(results) for results in self._results(value)]
 
-    def _results(self, value: Value) -> list[list[Any]]:
-        """Like `texts`, but a function's lists and numbers stay what they are, for another."""
+    def _results(self, value: Value) -> list[list[Result]]:
+        """Like `texts`, but a function's lists stay what they are, for another."""
         if isinstance(value, Template):
             return [list(map("".join, own)) for own in self._combinations(value.parts)]
         function = functions.resolve(value, self._mapping.function_files)
-        results: list[list[Any]] = []
+        results: list[list[Result]] = []
         columns = [self._results(argument) for _, argument in value.arguments]
         for origin, *choices in zip(self.origins, *columns, strict=True):
             results.append([])
             for arguments in function.combinations(choices):
                 try:
                     results[-1].append(function(arguments))
-                except Exception as error:
-                    self._drop(
+                except (Exception, SystemExit) as error:
+                    self.drop(
                         origin, ", ".join(map(str, arguments)), f"{value.function} failed: {error}"
                     )
         return results
@@ -141,21 +143,19 @@ class Table:
     def _repaired(self, iri: str, origin: Origin) -> str | None:
         base = self._mapping.base
         if self._mapping.repairs_iris and (
-            repaired := rdf_terms.repair_iri(iri, base or origin.url)
+            repaired := rdf_terms.repair_iri(iri, base or origin.base or origin.url)
         ):
             return f"<{repaired}>"
         if not self._mapping.repairs_iris and is_iri(base + iri):
             return f"<{base}{iri}>"
-        self._drop(origin, iri, "it is not an IRI, and cannot be made one")
+        self.drop(origin, iri, "it is not an IRI, and cannot be made one")
         return None
 
     def _literals(self, value: Value, suffixes: Column | None) -> Column:
         if isinstance(value, Template):
             rows = self._combinations(value.parts)
         else:
-            texts = (
-                functions.as_texts(own, keeps_empty_items=True) for own in self._results(value)
-            )
+            texts = (as_texts(own, keeps_empty_items=True) for own in self._results(value))
             rows = [[(text,) for text in own] for own in texts]
         quoted = _once_each(
             rows, lambda some: map(rdf_terms.escape_controls, morph.fill_literals(some))
@@ -187,7 +187,7 @@ class Table:
         tag = language.strip().replace("_", "-")
         if rdf_terms.LANGUAGE_TAG.fullmatch(tag):
             return f"@{tag}"
-        self._drop(origin, language, "it is not a language tag, so the text has none")
+        self.drop(origin, language, "it is not a language tag, so the text has none")
         return None
 
     def _blank_nodes(self, labels: Column) -> Column:
@@ -198,7 +198,7 @@ class Table:
             for origin, own in zip(self.origins, labels, strict=True)
         ]
 
-    def _drop(self, origin: Origin, value: str, reason: str) -> None:
+    def drop(self, origin: Origin, value: str, reason: str) -> None:
         self.dropped.append(
             DroppedValue(
                 source=origin.url or f"{origin.part}?row={origin.number}",

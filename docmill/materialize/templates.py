@@ -6,44 +6,12 @@ from collections.abc import Iterator, Mapping
 from docmill.materialize.located_yaml import MappingProblem
 from docmill.materialize.rules import Reference, Template, Token, Value
 
-# Prefixes that YARRRML predefines. A mapping's own declarations win.
-PREDEFINED = {
-    "as": "https://www.w3.org/ns/activitystreams#",
-    "cc": "http://creativecommons.org/ns#",
-    "csvw": "http://www.w3.org/ns/csvw#",
-    "dc": "http://purl.org/dc/terms/",
-    "dc11": "http://purl.org/dc/elements/1.1/",
-    "dcat": "http://www.w3.org/ns/dcat#",
-    "dcterms": "http://purl.org/dc/terms/",
-    "foaf": "http://xmlns.com/foaf/0.1/",
-    "gr": "http://purl.org/goodrelations/v1#",
-    "grel": "http://users.ugent.be/~bjdmeest/function/grel.ttl#",
-    "idlab-fn": "https://w3id.org/imec/idlab/function#",
-    "oa": "http://www.w3.org/ns/oa#",
-    "og": "http://ogp.me/ns#",
-    "org": "http://www.w3.org/ns/org#",
-    "owl": "http://www.w3.org/2002/07/owl#",
-    "prov": "http://www.w3.org/ns/prov#",
-    "qb": "http://purl.org/linked-data/cube#",
-    "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
-    "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
-    "rr": "http://www.w3.org/ns/r2rml#",
-    "schema": "http://schema.org/",
-    "sioc": "http://rdfs.org/sioc/ns#",
-    "skos": "http://www.w3.org/2004/02/skos/core#",
-    "skosxl": "http://www.w3.org/2008/05/skos-xl#",
-    "sosa": "http://www.w3.org/ns/sosa/",
-    "ssn": "http://www.w3.org/ns/ssn/",
-    "time": "http://www.w3.org/2006/time#",
-    "vcard": "http://www.w3.org/2006/vcard/ns#",
-    "void": "http://rdfs.org/ns/void#",
-    "xsd": "http://www.w3.org/2001/XMLSchema#",
-}
 TOKEN = re.compile(r"(?<![A-Za-z0-9_])(__URL__|__ID__)(?![A-Za-z0-9_])")
 # Any other word before a colon, with no slash after it, is taken for a forgotten prefix.
 _SCHEMES = {"ark", "data", "did", "doi", "geo", "info", "mailto", "tag", "tel", "urn"}
 _PREFIXED = re.compile(r"([A-Za-z][\w.+-]*)?:(?!//)")
-_PUNCTUATION = re.compile(r"""'[^']*'|"[^"]*"|[(),]""")
+# A quote that touches a word is part of a name, as in the column "Owner's id".
+_PUNCTUATION = re.compile(r"""(?<!\w)(?:'[^']*'|"[^"]*")(?!\w)|[(),]""")
 
 
 def parse(text: str, line: int, externals: Mapping[str, str]) -> Template:
@@ -101,10 +69,8 @@ def looks_like_iri(template: Template, prefixes: Mapping[str, str]) -> bool:
     first = template.parts[0]
     if type(first) is not str:
         return isinstance(first, Token)
-    prefixed = _PREFIXED.match(first)
-    return first.startswith(("http://", "https://")) or bool(
-        prefixed and (prefixed[1] or "") in prefixes
-    )
+    is_prefixed = leading_prefix(template, prefixes) is not None
+    return is_prefixed or first.startswith(("http://", "https://"))
 
 
 def absolute(template: Template, line: int, base: str) -> Template:
@@ -127,3 +93,10 @@ def expand_prefix(template: Template, line: int, prefixes: Mapping[str, str]) ->
     if prefix not in _SCHEMES:
         raise MappingProblem(line, f"the prefix '{prefix}' is not declared under 'prefixes'.")
     return template
+
+
+def leading_prefix(template: Template, prefixes: Mapping[str, str]) -> str | None:
+    """The declared prefix that the template starts with."""
+    first = template.parts[0] if template.parts else None
+    prefixed = _PREFIXED.match(first) if type(first) is str else None
+    return prefix if prefixed and (prefix := prefixed[1] or "") in prefixes else None

@@ -1,7 +1,9 @@
 """A user's Python functions for mappings, declared as for morph-kgc."""
 
 import runpy
+import sys
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -19,6 +21,6 @@ def declared_in(path: Path) -> Declared:
     def udf(fun_id: str, **parameters: str) -> Callable[[Any], Any]:
         return lambda function: declared.setdefault(fun_id, (function, parameters))[0]
 
-    with blaming(f"The functions in {path}"):
+    with blaming(f"The functions in {path}"), redirect_stdout(sys.stderr):
         runpy.run_path(str(path), {"udf": udf})
     return declared

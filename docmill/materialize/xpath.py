@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from lxml import etree
@@ -13,10 +13,14 @@ from docmill.digests import digest
 from docmill.document import bare_name
 from docmill.document_xml import string_value
 from docmill.errors import suggestion
-from docmill.materialize.templates import TOKEN
+from docmill.materialize.cells import FailedCell, Row
+from docmill.materialize.xpath_rewriting import (
+    STRING,
+    from_document,
+    replace_paths_from_above,
+    with_variables,
+)
 from docmill.xpath_numbers import number_text
-
-Row = tuple[list[str], ...]  # the values of each reference
 
 _OWN = "urn:docmill:functions"
 _NAMESPACES = {"docmill": _OWN, "re": "http://exslt.org/regular-expressions"}
@@ -27,44 +31,93 @@ _CALLABLE = set(
     "re:test re:match re:replace docmill:content-hash docmill:date docmill:named".split()
 )
 _OPERATORS = {"and", "or", "div", "mod"}
-_STRING = re.compile(r"""('[^']*'|"[^"]*")""")
 _CALL = re.compile(r"((?:[A-Za-z_][\w.-]*:)?[A-Za-z_][\w.-]*)\s*\(")
-_REGEX_ARGUMENT = re.compile(r"re:\w+\([^,'\"()]*,\s*" + _STRING.pattern)
+_REGEX_ARGUMENT = re.compile(r"re:\w+\([^,'\"()]*,\s*" + STRING.pattern)
 FAILURES = (etree.XPathError, re.error, TypeError, AttributeError)  # the last three from functions
 _PREFIX_OR_VARIABLE = re.compile(r"([A-Za-z_][\w.-]*):(?!:)|\$")
 
 
 class RowReader:
+    """Raises one of FAILURES if the iterator fails. A reference that fails costs one cell."""
+
     def __init__(self, iterator: str, xpaths: Sequence[str], prefixes: Mapping[str, str]) -> None:
+        self._namespaces = _namespaces(prefixes)
+        self._ways_down: list[tuple[etree.XPath, etree.XPath]] = []
+        self._iterator = from_document(with_variables(iterator))
+        self._references = [
+            replace_paths_from_above(with_variables(path), self._shared) for path in xpaths
+        ]
+        self._after = self._over_rows("position() > $done", *self._references)
+
+    def read(self, root: etree._Element, url: str, document_id: str) -> list[Row]:
+        self._root, self._tokens = root, {"__URL__": url, "__ID__": document_id}
         self._rows: list[Row] = []
+        self._found: dict[tuple[Any, ...], Any] = {}
+        while True:
+            try:
+                self._after(root, done=len(self._rows), **self._tokens)
+                return self._rows
+            except FAILURES:
+                done = len(self._rows)
+                if self._next_row(self._one_by_one[0], done) is None:
+                    raise
+                self._rows.append(tuple(self._cell(own, done) for own in self._one_by_one[1:]))
+
+    @cached_property
+    def _one_by_one(self) -> list[etree.XPath]:
+        """The iterator alone, and then each reference alone, on one row."""
+        return [self._over_rows("position() = $done + 1", own) for own in ("1", *self._references)]
+
+    def _cell(self, alone: etree.XPath, done: int) -> list[str]:
+        try:
+            return self._next_row(alone, done) or []
+        except FAILURES as error:
+            return FailedCell(str(error))
+
+    def _next_row(self, alone: etree.XPath, done: int) -> list[str] | None:
+        alone(self._root, done=done, **self._tokens)
+        return self._rows.pop()[0] if len(self._rows) > done else None
+
+    def _over_rows(self, condition: str, *references: str) -> etree.XPath:
         # As a predicate's arguments, references get the true context: position(), `/`, attributes.
-        arguments = ", ".join(map(with_variables, xpaths))
+        keep = f"docmill:row({', '.join(references)})"
+        return self._compile(f"({self._iterator})[{condition} and {keep}]")
+
+    def _compile(self, xpath: str) -> etree.XPath:
         functions: Any = {
             (_OWN, "row"): self._keep,
+            (_OWN, "down"): self._down,
             (_OWN, "date"): _date,
             (_OWN, "named"): _named,
             (_OWN, "content-hash"): _content_hash,
         }
-        self._evaluate = etree.XPath(
-            f"({with_variables(iterator)})[docmill:row({arguments})]",
-            namespaces=_namespaces(prefixes),
-            extensions=functions,
-            smart_strings=False,
+        return etree.XPath(
+            xpath, namespaces=self._namespaces, extensions=functions, smart_strings=False
         )
-
-    def read(self, root: etree._Element, url: str, document_id: str) -> list[Row]:
-        self._rows = []
-        self._evaluate(root, __URL__=url, __ID__=document_id)
-        return self._rows
 
     def _keep(self, _: object, *results: Any) -> bool:
         self._rows.append(tuple(map(_strings, results)))
         return False
 
+    def _shared(self, up: str, down: str) -> str:
+        """`../h` searches all of a row's siblings, so rows with one ancestor share the search."""
+        self._ways_down.append((self._compile(f".{down}"), self._compile(down)))
+        return f"docmill:down({len(self._ways_down) - 1}, boolean({up}), {up})"
+
+    def _down(self, _: object, number: float, exists: bool, ancestor: list[Any]) -> Any:
+        """lxml passes the document as an empty list."""
+        if not exists:
+            return []
+        if (key := (number, *ancestor)) not in self._found:
+            from_element, from_top = self._ways_down[int(number)]
+            search, start = (from_element, ancestor[0]) if ancestor else (from_top, self._root)
+            self._found[key] = search(start, **self._tokens)
+        return self._found[key]
+
 
 def problem_with(path: str, prefixes: Mapping[str, str]) -> str:
     """Why it is not XPath 1.0. libxml2 looks up a function or prefix only on reaching it."""
-    bare = _STRING.sub("''", path)
+    bare = STRING.sub("''", path)
     for name in _CALL.findall(bare):
         if name not in _CALLABLE | _OPERATORS:
             return f"XPath 1.0 has no function {name}(). {suggestion(name, _CALLABLE)}"
@@ -75,26 +128,14 @@ def problem_with(path: str, prefixes: Mapping[str, str]) -> str:
         etree.XPath(path)
         for pattern in _REGEX_ARGUMENT.findall(path):
             re.compile(pattern[1:-1])
-        RowReader("/*", [path], prefixes).read(etree.Element("document"), "", "")
+        [(cell,)] = RowReader("/*", [path], prefixes).read(etree.Element("document"), "", "")
     except FAILURES as error:
         return f"{error}."
-    return ""
+    return f"{cell.reason}." if isinstance(cell, FailedCell) else ""
 
 
 def _namespaces(prefixes: Mapping[str, str]) -> dict[str, str]:
     return {prefix: iri for prefix, iri in prefixes.items() if prefix and iri} | _NAMESPACES
-
-
-def with_variables(xpath: str) -> str:
-    """Tokens become variables, so that a URL can never be read as part of the expression."""
-    pieces = _STRING.split(xpath)
-    for index, piece in enumerate(pieces):
-        if index % 2 == 0:
-            pieces[index] = TOKEN.sub(r"$\1", piece)
-        elif TOKEN.search(piece):
-            quote = piece[0]
-            pieces[index] = "concat(" + TOKEN.sub(rf"{quote}, $\1, {quote}", piece) + ")"
-    return "".join(pieces)
 
 
 def _strings(result: Any) -> list[str]:

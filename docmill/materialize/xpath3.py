@@ -1,18 +1,20 @@
 """XPath 3.1 on Saxon, for what XPath 1.0 cannot say."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from typing import Any
 
 from lxml import etree
 from saxonche import PySaxonApiError, PySaxonProcessor
 
+from docmill.materialize.cells import FailedCell, Row
 from docmill.materialize.rules import Token
-from docmill.materialize.xpath import Row, with_variables
+from docmill.materialize.xpath_rewriting import with_variables
 
 _XSL = "http://www.w3.org/1999/XSL/Transform"
 _FUNCTIONS = "http://www.w3.org/2005/xpath-functions"
+_REASON = "string(($Q{http://www.w3.org/2005/xqt-errors}description, 'it failed')[1])"
 _NAMESPACES = {
     "xs": "http://www.w3.org/2001/XMLSchema",
     "fn": _FUNCTIONS,
@@ -34,17 +36,33 @@ def _saxon() -> Any:
 class SaxonRowReader:
     """One compiled query gives all rows of a tree, as JSON."""
 
-    def __init__(self, iterator: str, paths: Sequence[str], prefixes: Mapping[str, str]) -> None:
-        cells = ", ".join(f"array {{ ({with_variables(path)}) ! string()[.] }}" for path in paths)
-        rows = f"array {{ ({with_variables(iterator)}) ! [{cells}] }}"
+    def __init__(
+        self,
+        iterator: str,
+        paths: Sequence[str],
+        prefixes: Mapping[str, str],
+        older: Collection[str] = (),
+    ) -> None:
+        """Those in `older` are XPath 1.0, and keep its rules for casts and for several nodes."""
+
+        def version(path: str) -> str:
+            return "1.0" if path in older else "3.0"
+
         declared = {name: iri for name, iri in prefixes.items() if name not in ("", "xml") and iri}
         nsmap: Any = _NAMESPACES | declared | {"xsl": _XSL}
         sheet = etree.Element(f"{{{_XSL}}}stylesheet", version="3.0", nsmap=nsmap)
         for token in Token:
-            etree.SubElement(sheet, f"{{{_XSL}}}param", name=token)
-        etree.SubElement(sheet, f"{{{_XSL}}}output", method="json")
-        template = etree.SubElement(sheet, f"{{{_XSL}}}template", match="/")
-        etree.SubElement(template, f"{{{_XSL}}}sequence", select=f"*/({rows})")
+            _add(sheet, "param", name=token)
+        _add(sheet, "output", method="json")
+        template = _add(sheet, "template", match="/")
+        cells = _add(template, "variable", name="cells", **{"as": "item()*"})
+        rows = _add(cells, "for-each", select=with_variables(iterator), version=version(iterator))
+        _add(rows, "sequence", select="true()")  # starts a row
+        for path in paths:  # an array of values, or why there are none
+            values = f"array {{ ({with_variables(path)}) ! string()[.] }}"
+            _add(_add(rows, "try", select=values, version=version(path)), "catch", select=_REASON)
+        _add(template, "sequence", select="array { $cells }")
+        self._width = 1 + len(paths)
         text = etree.tostring(sheet, encoding="unicode")
         self._query = (
             _saxon()
@@ -60,10 +78,15 @@ class SaxonRowReader:
         try:
             markup = etree.tostring(root, encoding="unicode", with_tail=False)
             tree = _saxon().parse_xml(xml_text=markup, encoding="utf-8")
-            rows = self._query.apply_templates_returning_string(xdm_value=tree)
+            answer = self._query.apply_templates_returning_string(xdm_value=tree)
         except PySaxonApiError as error:
             raise etree.XPathEvalError(_cause(error)) from error
-        return list(map(tuple, json.loads(rows)))
+        cells = [FailedCell(own) if isinstance(own, str) else own for own in json.loads(answer)]
+        return [tuple(cells[i + 1 : i + self._width]) for i in range(0, len(cells), self._width)]
+
+
+def _add(parent: etree._Element, tag: str, **attributes: str) -> etree._Element:
+    return etree.SubElement(parent, f"{{{_XSL}}}{tag}", attributes)
 
 
 def problem_with(path: str, prefixes: Mapping[str, str]) -> str:

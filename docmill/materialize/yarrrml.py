@@ -7,6 +7,7 @@ at the first parenthesis and cannot name a line.
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from docmill.errors import suggestion
 from docmill.materialize import functions, located_yaml, templates
 from docmill.materialize.checks import locating
 from docmill.materialize.located_yaml import (
+    Keys,
     MappingProblem,
     Text,
     as_keys,
@@ -21,6 +23,7 @@ from docmill.materialize.located_yaml import (
     as_text,
     section,
 )
+from docmill.materialize.prefixes import PREDEFINED
 from docmill.materialize.rules import (
     Call,
     Join,
@@ -33,10 +36,12 @@ from docmill.materialize.rules import (
     TermMap,
     TriplesMap,
     Value,
+    find,
 )
 from docmill.materialize.sources import make_source
 
-_RDF_TYPE = Template((templates.PREDEFINED["rdf"] + "type",))
+_RDF_TYPE = Template((PREDEFINED["rdf"] + "type",))
+_DATATYPE = re.compile(rf"{PREDEFINED['xsd']}\w+|{PREDEFINED['rdf']}(HTML|JSON|XMLLiteral)")
 _KIND_SUFFIX = re.compile(r"~(iri|literal|blanknode)$")
 
 # The keys of each section, with their other spellings.
@@ -87,7 +92,7 @@ class _Reader:
     def __init__(self, path: Path, externals: dict[str, str]) -> None:
         self._path = path
         self._externals = externals
-        self._prefixes = dict(templates.PREDEFINED)
+        self._prefixes = dict(PREDEFINED)
         self._base = ""
         self._named_sources: dict[Text, Any] = {}
 
@@ -127,6 +132,8 @@ class _Reader:
         elif isinstance(node, Text):
             yield self._source({"access": node})
         elif node and isinstance(node[0], Text) and node[0] not in self._named_sources:
+            if len(node) > 2:
+                raise MappingProblem(node, "write a source as [file~formulation, iterator].")
             yield self._source(dict(zip(("access", "iterator"), node, strict=False)))
         else:
             for entry in node:
@@ -160,6 +167,7 @@ class _Reader:
         are_classes = any(predicate.value == _RDF_TYPE for predicate in predicates)
         kind = Kind.IRI if are_classes else None
         objects = tuple(self._object(entry, style, kind) for entry in as_list(keys["objects"]))
+        _refuse_datatype_as_object(as_list(keys["objects"]), objects)
         inverses = tuple(map(self._predicate, as_list(keys.get("inversepredicates"))))
         if inverses and any(isinstance(o, TermMap) and o.kind is Kind.LITERAL for o in objects):
             raise MappingProblem(node, "an inverse predicate needs objects that are not literals.")
@@ -179,7 +187,7 @@ class _Reader:
         if isinstance(node, list) and node:
             return self._term(node[0], style | _style(node[1:]), kind)
         if isinstance(node, dict) and not node.keys().isdisjoint(["mapping", "mappings", "m"]):
-            return self._join(section(node, _JOIN))
+            return self._join(section(node, _JOIN, "mapping"))
         return self._term(node, style, kind)
 
     def _term(self, node: Any, style: dict[str, Any], kind: Kind | None) -> TermMap:
@@ -198,7 +206,7 @@ class _Reader:
 
         value: Value | None = None
         if "function" in keys:
-            value = self._call(keys, gives_iri=kind is Kind.IRI)
+            value = self._iri_call(keys) if kind is Kind.IRI else self._call(keys)
         elif text is not None:
             value = templates.parse(_KIND_SUFFIX.sub("", text), text.line, self._externals)
             if kind is None and templates.looks_like_iri(value, self._prefixes):
@@ -219,16 +227,18 @@ class _Reader:
             )
         return TermMap(value, kind or Kind.LITERAL, datatype, language, self._condition(keys))
 
-    def _value(self, node: Any, is_in_iri: bool = False) -> Value:
+    def _value(self, node: Any, is_iri: bool = False) -> Value:
         if isinstance(node, dict):
             keys = section(node, _TERM)
-            is_in_iri |= keys.get("type") == Kind.IRI
+            is_iri |= keys.get("type") == Kind.IRI
             if "function" in keys:
-                return self._call(keys, is_in_iri)
-            return self._value(keys.get("value"), is_in_iri)
+                return self._iri_call(keys) if is_iri else self._call(keys)
+            if "value" not in keys:
+                raise MappingProblem(node, "'value' is missing.")
+            return self._value(keys["value"], is_iri)
         text = as_text(node)
         value = templates.parse(text.removesuffix("~iri"), text.line, self._externals)
-        if (is_in_iri or text.endswith("~iri")) and templates.looks_like_iri(value, self._prefixes):
+        if (is_iri or text.endswith("~iri")) and templates.looks_like_iri(value, self._prefixes):
             return templates.expand_prefix(value, text.line, self._prefixes)
         return value
 
@@ -239,13 +249,18 @@ class _Reader:
     def _call_keys(self, node: Any) -> dict[str, Any]:
         return {"function": node} if isinstance(node, Text) else section(node, _CALL, "function")
 
-    def _call(self, keys: dict[str, Any], gives_iri: bool = False) -> Call:
+    def _iri_call(self, keys: dict[str, Any]) -> Call:
+        """Its result may start with a prefix that one of its arguments starts with."""
+        call = self._call(keys)
+        written = {templates.leading_prefix(own, self._prefixes) for own in find(Template, call)}
+        prefixes = {prefix: iri for prefix, iri in self._prefixes.items() if prefix in written}
+        return functions.with_prefixes_expanded(call, prefixes)
+
+    def _call(self, keys: dict[str, Any]) -> Call:
         written = as_text(keys["function"])
         name, inline, rest = written.partition("(")
         parameters = _inline_parameters(rest, written.line) if inline else _parameters(keys)
-        arguments = tuple(
-            (parameter, self._value(value, gives_iri)) for parameter, value, _ in parameters
-        )
+        arguments = tuple((parameter, self._value(value)) for parameter, value, _ in parameters)
         [function] = templates.expand_prefix(
             Template((name.strip(),)), written.line, self._prefixes
         ).parts
@@ -277,10 +292,25 @@ def _texts(node: Any) -> dict[str, str]:
     return {str(name): str(as_text(value)) for name, value in as_keys(node).items()}
 
 
+def _refuse_datatype_as_object(nodes: list[Any], objects: tuple[TermMap | Join, ...]) -> None:
+    for node, pair in zip(nodes[1:], pairwise(objects), strict=False):
+        match pair:
+            case TermMap(kind=Kind.LITERAL), TermMap(Template((str(iri),)), Kind.IRI) if (
+                _DATATYPE.fullmatch(iri) and isinstance(node, Text) and not node.endswith("~iri")
+            ):
+                raise MappingProblem(
+                    node,
+                    f"a datatype follows its value: [[value, {node}]]. "
+                    f"For a second object, write {node}~iri.",
+                )
+
+
 def _style(extra: list[Any]) -> dict[str, Any]:
     """The datatype or language that may follow a value in a list."""
     if not extra:
         return {}
+    if len(extra) > 1:
+        raise MappingProblem(extra[1], "a value is followed by one datatype or language.")
     text = as_text(extra[0])
     if text.endswith("~lang"):
         return {"language": _at_line(text.removesuffix("~lang"), text.line)}
@@ -291,8 +321,14 @@ def _parameters(keys: dict[str, Any]) -> Iterator[tuple[str, Any, str]]:
     """Each parameter's name, its value, and the side of a join that it is marked with."""
     for node in as_list(keys.get("parameters")):
         if isinstance(node, list) and len(node) in (2, 3):
-            node = dict(zip(_PARAMETER, node, strict=False))
-        parts = section(node, _PARAMETER, "parameter", "value")
+            line, node = (
+                getattr(node, "line", 1),
+                Keys(zip(map(Text, _PARAMETER), node, strict=False)),
+            )
+            node.line = line
+        parts = section(node, _PARAMETER, "parameter")
+        if "value" not in parts:  # it may be the empty string
+            raise MappingProblem(node, "'value' is missing.")
         yield (
             functions.local_name(as_text(parts["parameter"])),
             parts["value"],

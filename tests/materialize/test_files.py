@@ -8,19 +8,6 @@ from projects import HOME
 from docmill.cli.main import main
 
 
-@pytest.fixture
-def run(project, capsys):
-    def run(source, term, *options, subject="s: ex:row", **files):
-        for name, content in files.items():
-            project.write("a $,b/" + name.replace("_", "."), content)
-        mapping = f"prefixes: {{ex: 'http://e/', n: 'urn:n', fn: 'http://example.org/fn#'}}\nmappings:\n  m:\n    sources: [{source}]\n    {subject}\n    po:\n      - p: ex:p\n        o: {term}\n"
-        code = main(["map", str(project.write("a $,b/m.yml", mapping)), *map(str, options)])
-        out, err = capsys.readouterr()
-        return err if code else [line.split(" ", 2)[2][:-2] for line in out.splitlines()]
-
-    return run
-
-
 @pytest.mark.parametrize(
     "table",
     [
@@ -74,7 +61,9 @@ def test_xml_references(run, iterator, term, expected):
 
 def test_xpath_opens_no_file_that_a_document_names(run, project):
     uri = project.write("secret.txt", "secret").as_uri()
-    assert "failed on d.xml" in run("[d.xml]", "$(unparsed-text(.))", d_xml=f"<r>{uri}</r>")
+    assert run("[d.xml]", "$(unparsed-text(.))", d_xml=f"<r>{uri}</r>") == []
+    assert re.search(r"of d.xml\?row=1.*the XPath failed.*(disallowed|prohibited)", run.messages)
+    assert "failed on d.xml" in run("[d.xml, '/r[unparsed-text(.)]']", "x")
 
 
 def test_a_page_and_its_tokens(run, project):
@@ -126,3 +115,63 @@ def test_the_manual_s_function(run, project):
 )
 def test_mistakes(run, source, term, message):
     assert message in run(source, term, t_csv='name\n"Al\nBo\n')
+
+
+@pytest.mark.parametrize(
+    ("table", "expected"),
+    [
+        ('a\tb\n1\t"x\n2\ty\n', [r'"1 \"x"', '"2 y"']),
+        ('a\tb\n1\t"x" y\n2\tz\n', [r'"1 \"x\" y"', '"2 z"']),
+        ('a\tb\n1\t"\n2\ty\n3\t5"\n', [r'"1 \""', '"2 y"', r'"3 5\""']),
+        ('"Staff\t2024\na\tb\n1\tx\n', ['"1 x"']),
+        ('a\tb\tc\n1\t"x\n""y""\tz"\t\n', [r'"1 x\n\"y\"\tz"']),
+        (b'\xef\xbb\xbfa,b\r\n1,"x\r\ny\rz\n"\r\n', [r'"1 x\r\ny\rz\n"']),
+        (b"a,b\r1,x\r2,y\r", ['"1 x"', '"2 y"']),
+    ],
+)
+def test_quotes_and_line_ends_in_cells(run, table, expected):
+    assert run("[t.tsv]", "$(a) $(b)", t_tsv=table) == expected
+
+
+def test_cells_beyond_the_header_are_reported(run):
+    assert run("[t.csv]", "$(b)", t_csv="a,b\n1,x,,\n2,Roth, Mia\n") == ['"Roth"', '"x"']
+    assert run.messages == (
+        "Left out ' Mia' of t.csv?row=2, in 'm': the row has more cells than the header\n"
+    )
+
+
+def test_apostrophes_in_column_names(run):
+    table = "Owner's id,Owner's name,'90s,'80s\n1,Al,2,3\n"
+    term = "$(Owner's id) $(Owner's name) $('90s) $('80s)"
+    assert run("[t.csv]", term, t_csv=table) == ['"1 Al 2 3"']
+    assert run("[t.csv]", """{function: "equal($(Owner's name), 'Al')"}""") == ['"true"']
+
+
+@pytest.mark.parametrize(
+    ("source", "term", "expected"),
+    [
+        ("[d.json, '$.rows[*]']", "$([0]) $([1])", ['"1 a"', '"2 b"', '"2 c"']),
+        ("[d.json, $.rows]", "$([0]) $([1])", ['"1 a"', '"2 b"', '"2 c"']),
+        ("[d.json, $]", "$(rows[*])", [r'"[1, \"a\"]"', r'"[2, [\"b\", \"c\"]]"']),
+        ("[d.json, $]", "$(rows[*][0])", ['"1"', '"2"']),
+        ("[d.jsonl]", "$([0]) $([1])", ['"1 a"']),
+    ],
+)
+def test_an_array_in_an_array_stays_whole(run, source, term, expected):
+    files = {"d_json": '{"rows": [[1, "a"], [2, ["b", "c"]]]}', "d_jsonl": '[1, "a"]\n'}
+    assert run(source, term, **files) == expected
+
+
+@pytest.mark.parametrize(
+    ("head", "href", "expected"),
+    [
+        ("<base href='http://cdn/x/'>", "b", "<http://cdn/x/b>"),
+        ("<base target=_top><base href='/x/'>", "b", "<http://e/x/b>"),
+        ("<base href='http://e:port/'>", "b", "<http://e/d/b>"),
+        ("", "\n /a\n/b\t.html ", "<http://e/a/b.html>"),
+    ],
+)
+def test_links_resolve_as_in_a_browser(run, project, head, href, expected):
+    page = project.write("p.html", f"{head}<a href='{href}'>")
+    options = "--xhtml", page, "--url", "http://e/d/p"
+    assert run("[__XHTML__, //a]", "$(@href)~iri", *options) == [expected]

@@ -252,3 +252,34 @@ def test_an_inner_element_s_attribute_is_not_the_document_s_field():
     assert [line for line in lines if "org/name>" in line] == [
         '<http://id/1> <http://schema.org/name> "T" .'
     ]
+
+
+@pytest.mark.parametrize(
+    ("statement", "expected"),
+    [
+        ("[dct:title, ldp:Container]", ["<http://www.w3.org/ns/ldp#Container>"]),
+        ("[rdfa:term, [xsd:date, xsd:time]]", [f"<{XSD}date>", f"<{XSD}time>"]),
+        ("[ex:p, [x, xsd:date~iri]]", ['"x"', f"<{XSD}date>"]),
+    ],
+)
+def test_predefined_prefixes_and_datatypes_as_objects(statement, expected):
+    assert materialize(mapping(statement), [document()]).objects == expected
+
+
+@pytest.mark.parametrize("xpath", ["xs:integer(.)", "self::*[re:test('1', string(.))]"])
+def test_an_xpath_that_fails_costs_one_value(xpath):
+    source = "[__DOCUMENT__, /document/content]"
+    rules = mapping(f'[ex:p, "$({xpath})"]', "[ex:q, $(position())]", source=source)
+    mapped = materialize(rules, [document("1", c=["(", "1"]), document("2", c="1")])
+    assert mapped.objects == ['"1"', '"1"', '"2"', '"1"', '"1"']
+    [dropped] = mapped.accounts[0].dropped
+    assert (dropped["source"], dropped["value"]) == ("http://site/1", f"$({xpath})")
+    assert dropped["reason"].startswith("the XPath failed: ")
+
+
+@pytest.mark.parametrize("test", ["xs:integer(.) > 0", "re:test('1', string(.))"])
+def test_an_iterator_that_fails_costs_its_rows_in_one_document(test):
+    rules = mapping("[ex:p, $(.)]", source=f'[__DOCUMENT__, "//content[{test}]"]')
+    mapped = materialize(rules, [document("1", c="("), document("2", c="1")])
+    assert mapped.lines == ['<http://id/2> <http://e/p> "1" .']
+    assert [own["source"] for own in mapped.accounts[0].dropped] == ["http://site/1"]

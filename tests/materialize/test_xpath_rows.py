@@ -1,0 +1,79 @@
+import time
+
+import pytest
+from lxml import etree
+
+from docmill.materialize.xml_rows import row_reader
+
+TREE = """<r id="7"><h k="a">A</h><h k="b">B</h><div>3</div>
+<g><h>C<i>c</i></h><d n="1"/><d n="x"/></g><g><d n="2"/></g></r>"""
+
+
+def rows(iterator, *paths, xml=TREE):
+    return row_reader(iterator, paths, {})(etree.fromstring(xml), "b", "")
+
+
+@pytest.mark.parametrize(
+    ("iterator", "count"),
+    [("r/g", 2), ("g", 0), ("*", 1), (".", 1), (".//d", 3), ("r/h | (r/g)[1]", 3), ("r[g | x]", 1)],
+)
+@pytest.mark.parametrize("path", ["name()", "upper-case(name())"])
+def test_a_relative_iterator_starts_at_the_document(iterator, count, path):
+    assert len(rows(iterator, path)) == count
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "../h",
+        "../h/text()",
+        "../../h[2]/@k",
+        "../../h[@k = 'a'][1] | ../h/i",
+        "../../../r/@id",
+        "../../../../r",
+        "..//i",
+        "//h[last()]",
+        "(//h)[last()]",
+        "/r/div div 3",
+        "../*[1]",
+        "../h/ancestor::r/@id",
+        "../child::h",
+        "concat('../h', ../h, /r/h[../g], count(//d[@n = ../d/@n]))",
+    ],
+)
+@pytest.mark.parametrize("iterator", ["//d", "/r"])
+def test_shared_searches_give_what_libxml2_gives(iterator, path):
+    def texts(node):
+        if isinstance(node.xpath(path), list):
+            return [
+                own if isinstance(own, str) else own.xpath("string()") for own in node.xpath(path)
+            ]
+        return [node.xpath(f"string({path})")]
+
+    nodes = etree.fromstring(TREE).xpath(iterator)
+    assert rows(iterator, path) == [(list(filter(None, texts(node))),) for node in nodes]
+
+
+def test_a_shared_search_sees_the_tokens():
+    assert rows("/r/g[1]", "../h[@k = __URL__]") == [(["B"],)]
+
+
+@pytest.mark.parametrize("path", ["../h", "concat(/r/h, '')", "../d[@k]", "//h"])
+def test_looking_up_from_each_row_takes_linear_time(path):
+    start = time.process_time()
+    found = rows("/r/d", path, xml=f"<r><h>H</h><d k=''>H</d>{'<d/>' * 39_999}</r>")
+    assert found == [(["H"],)] * 40_000
+    assert time.process_time() - start < 3
+
+
+def test_xpath_1_keeps_its_rules_beside_xpath_3():
+    assert rows("//d[@n > 1]", "upper-case(@n)") == [(["2"],)]
+    assert rows("/r[exists(h)]", "normalize-space(h)", "h") == [(["A"], ["A", "B"])]
+
+
+@pytest.mark.parametrize(
+    ("iterator", "term"),
+    [("//d[exists(@n)]", "$(docmill:date(.))"), ("//d[re:test(., 'x')]", "$(upper-case(.))")],
+)
+def test_own_functions_do_not_mix_with_xpath_3(run, iterator, term):
+    assert "must be XPath 3.1 too" in run(f'[d.xml, "{iterator}"]', term, d_xml=TREE)
