@@ -2,6 +2,7 @@
 
 GRAPH is the graph.nq of a run, without named graphs. Each engine gets a process of its own, in
 which it reads the files and writes the W3C report. Times count only if the results agree.
+The peers write it as N-Triples, which is rdflib's quickest way to Turtle.
 """
 
 import argparse
@@ -23,11 +24,22 @@ ENGINES = {
     "docmill": "from docmill.validate.graph import validate_graph\n"
     "validate_graph(data, [shapes], report, report.with_suffix('.json'))",
     "pyshacl": "from pyshacl import validate\n"
-    "validate(str(data), shacl_graph=str(shapes))[1].serialize(report, 'turtle')",
+    "validate(str(data), shacl_graph=str(shapes))[1].serialize(report, 'nt')",
     "shifty": "from shifty import validate\n"
-    "validate(data, shapes, infer=False)[1].serialize(report, 'turtle')",
+    "validate(data, shapes, infer=False)[1].serialize(report, 'nt')",
 }
+PEERS = ["pyshacl", "shifty"]
 COMPARED = (SH.focusNode, SH.resultPath, SH.value, SH.sourceConstraintComponent, SH.resultSeverity)
+# Each of the workload's articles lacks two properties, and has two values that do not fit.
+SEVERAL_FINDINGS = """
+@prefix sh: <http://www.w3.org/ns/shacl#> .
+@prefix schema: <http://schema.org/> .
+<urn:docmill:benchmark> a sh:NodeShape ; sh:targetClass schema:Article ; sh:property
+  [ sh:path schema:author ; sh:minCount 1 ] ,
+  [ sh:path schema:image ; sh:minCount 1 ; sh:severity sh:Warning ; sh:message "No image." ] ,
+  [ sh:path schema:headline ; sh:maxLength 20 ; sh:severity sh:Warning ] ,
+  [ sh:path schema:datePublished ; sh:node [ sh:pattern "T" ] ] .
+"""
 
 
 def cpu_seconds(code: str, *files: Path) -> float:
@@ -50,18 +62,25 @@ def main() -> None:
     parser.add_argument("graph", type=Path)
     parser.add_argument("shapes", type=Path)
     parser.add_argument("--repeat", type=int, default=3, help="runs to take the median of")
+    parser.add_argument(
+        "--several-findings", action="store_true", help="add shapes that each article breaks"
+    )
+    parser.add_argument("--peers", nargs="*", choices=PEERS, default=PEERS)
     arguments = parser.parse_args()
     logging.disable()  # rdflib logs each ill-typed value
     seconds, found = {}, {}
     with tempfile.TemporaryDirectory() as folder:
         data, report = Path(folder, "graph.nt"), Path(folder, "report.ttl")
         shutil.copyfile(arguments.graph, data)
-        for name, code in ENGINES.items():
+        shapes = Path(folder, "shapes.ttl")
+        more = SEVERAL_FINDINGS if arguments.several_findings else ""
+        shapes.write_text(arguments.shapes.read_text("utf-8") + more, "utf-8")
+        for name in ["docmill", *arguments.peers]:
             if not find_spec(name):
                 print(f"{name}: not installed")
                 continue
             runs = range(arguments.repeat)
-            seconds[name] = median(cpu_seconds(code, data, arguments.shapes, report) for _ in runs)
+            seconds[name] = median(cpu_seconds(ENGINES[name], data, shapes, report) for _ in runs)
             found[name] = results(report)
             if found[name] != found["docmill"]:
                 sys.exit(f"The results of {name} differ from docmill's.")

@@ -38,6 +38,15 @@ class Client:
         with self._lock:
             return self._pacers[origin]
 
+    def stop(self) -> None:
+        """Fail the requests that wait for their turn."""
+        with self._lock:
+            for pacer in self._pacers.values():
+                pacer.stop()
+
+    def has_credentials(self, url: str) -> bool:
+        return origin_of(url) in self._credentials
+
     def request(
         self,
         url: str,
@@ -45,15 +54,15 @@ class Client:
         most_bytes: int,
         method: str = "GET",
         body: bytes | None = None,
+        signs_in: bool = True,
     ) -> Response:
         """Time-outs, broken connections, 429 and 5xx are tried again, and then are a Failure."""
         origin = origin_of(url)
         addresses, pacer = self._guard.addresses(origin), self.pacer(origin)
         sent = urllib3.HTTPHeaderDict(headers)
         sent.update(urllib3.make_headers(accept_encoding=True, user_agent=self.agent))
-        sent.update(
-            {"Host": parse_url(normalized(url)).netloc or "", **self._credentials.get(origin, {})}
-        )
+        sent["Host"] = parse_url(normalized(url)).netloc or ""
+        sent.update(self._credentials.get(origin, {}) if signs_in else {})
         for attempt in range(self._settings.retries + 1):
             with pacer.turn():
                 try:

@@ -3,6 +3,7 @@
 import threading
 from collections import defaultdict
 from collections.abc import Callable
+from typing import TypeVar
 from urllib.parse import quote, urljoin
 
 from docmill.convert.content_types import HTML, canonical
@@ -11,9 +12,11 @@ from docmill.fetch.client import Client
 from docmill.fetch.outcomes import MOST_REDIRECTS, REDIRECTS, Failure, Response
 from docmill.fetch.robots import Robots
 from docmill.fetch.snapshots import Snapshot, Snapshots
+from docmill.surt import surt
 
 _ASCII = bytes(range(0x21, 0x7F)).decode()
 Render = Callable[[str, Response], Response]
+Listing = TypeVar("Listing")
 
 
 class Crawler:
@@ -38,14 +41,32 @@ class Crawler:
             url, lambda own: self._one(own, self._most_bytes, last_change, is_page=True)
         )
 
-    def listing(self, url: str, most_bytes: int) -> Snapshot:
-        """A sitemap or an archive's index, which is there for robots."""
-        return self._follow(url, lambda own: self._one(own, most_bytes))
+    def listing(
+        self, url: str, most_bytes: int, read: Callable[[Snapshot], Listing], is_vital: bool
+    ) -> Listing:
+        """A sitemap or an archive's index, which is there for robots.
+
+        A stored one that the run cannot do without is asked for again if it is of no use.
+        """
+
+        def attempt(anew: bool) -> Listing:
+            snapshot = self._follow(url, lambda own: self._one(own, most_bytes, anew=anew))
+            if snapshot.capture.status != 200:
+                raise Failure(f"HTTP status {snapshot.capture.status}")
+            return read(snapshot)
+
+        try:
+            return attempt(anew=False)
+        except Failure as failure:
+            if failure.is_passing or not is_vital:
+                raise
+        return attempt(anew=True)
 
     def archived(self, url: str) -> Snapshot:
         """A Wayback capture never changes. An archived redirect or error is kept as it is."""
         snapshot = self._one(normalized(url), self._most_bytes, last_change="0")
-        if "id_/" in snapshot.location:  # to the same page, at the nearest time
+        asked, offered = (surt(own.partition("id_/")[2] or "-") for own in (url, snapshot.location))
+        if asked == offered:  # the same page, at the nearest time
             return self._follow(url, lambda own: self._one(own, self._most_bytes, last_change="0"))
         return snapshot
 
@@ -65,11 +86,17 @@ class Crawler:
         raise Failure(f"it redirects more than {MOST_REDIRECTS} times")
 
     def _one(
-        self, url: str, most_bytes: int, last_change: str = "", is_page: bool = False
+        self,
+        url: str,
+        most_bytes: int,
+        last_change: str = "",
+        is_page: bool = False,
+        anew: bool = False,
     ) -> Snapshot:
         with self._locks[url]:  # several URLs may redirect to one
             stored = self._snapshots.latest.get(url)
-            if stored and not self._suits(stored, most_bytes, is_page):
+            is_doubted = anew and url not in self._refreshed
+            if stored and (is_doubted or not self._suits(stored, most_bytes, is_page)):
                 stored = None
             if not stored or self._may_be_stale(stored, last_change):
                 try:

@@ -1,10 +1,12 @@
 """Fetch all that a dataset's inputs name, and list the outcome for the offline stages."""
 
+import random
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
-from itertools import chain, zip_longest
+from itertools import chain
+from operator import itemgetter
 from pathlib import Path
 
 from docmill.convert.source_filter import SourceFilter
@@ -26,7 +28,9 @@ _THREADS = 32
 
 def fetch_dataset(dataset: Dataset, snapshots: Path, manifest: Path) -> None:
     settings = dataset.fetch
-    listed = [Wanted(own.value) for own in dataset.web if own.kind == "url"]
+    listed: list[Wanted | Unlisted] = [
+        Wanted(own.value) for own in dataset.web if own.kind == "url"
+    ]
     listed += chain(
         *(url_lists.urls_in(Path(own.value)) for own in dataset.web if own.kind == "list")
     )
@@ -34,14 +38,14 @@ def fetch_dataset(dataset: Dataset, snapshots: Path, manifest: Path) -> None:
     with closing(Snapshots(snapshots)) as store, Renderer(settings, client) as renderer:
         render = renderer.render if settings.render else None
         crawler = Crawler(client, store, settings.most_bytes, dataset.refresh, render)
-        fetching = _Fetching(dataset, crawler)
+        fetching = _Fetching(dataset, client, crawler)
         fetching.take([*listed, *fetching.listings()])
     fetching.manifest.has_passing_failures = crawler.has_passing_failures
     fetching.manifest.kept_stale = sorted(crawler.kept_stale)
     fetching.manifest.save(manifest)
 
 
-def _named_origins(dataset: Dataset, listed: Sequence[Wanted]) -> Iterator[Origin]:
+def _named_origins(dataset: Dataset, listed: Sequence[Wanted | Unlisted]) -> Iterator[Origin]:
     urls = [own.url for own in listed] + list(dataset.fetch.allow)
     urls += [
         own.endpoint if own.kind == "wayback" else own.value
@@ -53,15 +57,25 @@ def _named_origins(dataset: Dataset, listed: Sequence[Wanted]) -> Iterator[Origi
             yield origin_of(url)
 
 
+def _order_of_requests(wanted: Sequence[Wanted]) -> list[Wanted]:
+    by_host = defaultdict(list)
+    # In a fixed order, a row of broken pages would end each run's requests at the same place.
+    for own in random.sample(wanted, len(wanted)):
+        by_host[tuple(own.url.split("/")[:3])].append(own)
+    # Taking hosts in turn keeps the threads from all waiting for one of them.
+    places = ((turn, own) for row in by_host.values() for turn, own in enumerate(row))
+    return [own for _, own in sorted(places, key=itemgetter(0))]
+
+
 class _Fetching:
-    def __init__(self, dataset: Dataset, crawler: Crawler) -> None:
+    def __init__(self, dataset: Dataset, client: Client, crawler: Crawler) -> None:
         self.manifest = Manifest()
-        self._dataset, self._crawler = dataset, crawler
+        self._dataset, self._client, self._crawler = dataset, client, crawler
         self._filter = SourceFilter(dataset.convert.filter)
         self._asked: set[str] = set()
         self._taken: set[str] = set()
 
-    def listings(self) -> Iterator[Wanted]:
+    def listings(self) -> Iterator[Wanted | Unlisted]:
         for own in self._dataset.web:
             if own.kind == "wayback":
                 captures, left_out = wayback.captures_in(
@@ -69,13 +83,10 @@ class _Fetching:
                 )
                 self.manifest.filtered += left_out
                 yield from captures
-            for found in sitemaps.pages_in(own, self._crawler) if own.kind == "sitemap" else ():
-                if isinstance(found, Unlisted):
-                    self.manifest.rejected.append(found)
-                else:
-                    yield found
+            elif own.kind == "sitemap":
+                yield from sitemaps.pages_in(own, self._crawler)
 
-    def take(self, wanted: Iterable[Wanted]) -> None:
+    def take(self, wanted: Iterable[Wanted | Unlisted]) -> None:
         """Fetch these, and then hop by hop what the stylesheets enqueue."""
         captures, finder = self._take_new(wanted), LinkFinder(self._dataset.convert)
         for _ in range(self._dataset.fetch.hops):
@@ -83,18 +94,22 @@ class _Fetching:
                 Wanted(url) for own in captures if own.is_live for url in finder.links(own)
             )
 
-    def _take_new(self, wanted: Iterable[Wanted]) -> list[Capture]:
-        by_host = defaultdict(list)
+    def _take_new(self, wanted: Iterable[Wanted | Unlisted]) -> list[Capture]:
+        new = []
         for own in wanted:
+            if isinstance(own, Unlisted):
+                self.manifest.rejected.append(own)
+                continue
             with suppress(Failure):
                 own = own._replace(url=normalized(own.url))
             if own.url not in self._asked:
                 self._asked.add(own.url)
-                by_host[tuple(own.url.split("/")[:3])].append(own)
-        # Taking hosts in turn keeps the threads from all waiting for one of them.
-        in_turn = [own for row in zip_longest(*by_host.values()) for own in row if own]
+                new.append(own)
+        order = _order_of_requests(new)
+        outcomes = dict(zip(order, self._each(self._outcome, order), strict=True))
         captures = []
-        for own, outcome in zip(in_turn, self._each(self._outcome, in_turn), strict=True):
+        for own in new:
+            outcome = outcomes[own]
             if isinstance(outcome, Failure):
                 self.manifest.rejected.append((without_password(own.url), str(outcome)))
             elif outcome is None or outcome.name in self._taken:
@@ -113,6 +128,9 @@ class _Fetching:
         pool = ThreadPoolExecutor(_THREADS)
         try:
             return list(pool.map(work, wanted))
+        except BaseException:
+            self._client.stop()  # or each thread would first wait for its turn
+            raise
         finally:
             pool.shutdown(cancel_futures=True)
 

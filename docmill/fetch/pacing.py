@@ -18,11 +18,14 @@ class Pacer:
         self._most = most
         self._allowed, self._running, self._failures, self._not_before = float(most), 0, 0, 0.0
         self._changed = threading.Condition()
+        self._is_stopped = False
 
     @contextmanager
     def turn(self) -> Iterator[None]:
         with self._changed:
             while True:
+                if self._is_stopped:
+                    raise Failure("the fetch was stopped", is_passing=True)
                 wait = self._not_before - time.monotonic()
                 if wait > LONGEST_WAIT:
                     raise Failure(
@@ -41,6 +44,11 @@ class Pacer:
             with self._changed:
                 self._running -= 1
                 self._changed.notify_all()
+
+    def stop(self) -> None:
+        with self._changed:
+            self._is_stopped = True
+            self._changed.notify_all()
 
     def succeeded(self) -> None:
         with self._changed:

@@ -14,7 +14,7 @@ from docmill.errors import DocmillError, UnusableInput
 from docmill.fetch.addresses import without_password
 from docmill.fetch.crawler import Crawler
 from docmill.fetch.outcomes import Failure
-from docmill.fetch.snapshots import body_of
+from docmill.fetch.snapshots import Snapshot, body_of
 from docmill.fetch.wanted import Unlisted, Wanted
 from docmill.settings import WebInput
 
@@ -30,8 +30,8 @@ def pages_in(sitemap: WebInput, crawler: Crawler) -> Iterator[Wanted | Unlisted]
         try:
             if depth > _DEEPEST:
                 raise Failure(f"sitemaps are nested more than {_DEEPEST} deep")
-            is_index, entries = _read(url, crawler)
-        except (Failure, UnusableInput) as error:
+            is_index, entries = crawler.listing(url, _LARGEST, _read, is_vital=not depth)
+        except Failure as error:
             if not depth:
                 raise DocmillError(f"The sitemap {url} cannot be used: {error}.") from error
             yield Unlisted(without_password(url), f"the sitemap cannot be used: {error}")
@@ -54,11 +54,16 @@ def pages_in(sitemap: WebInput, crawler: Crawler) -> Iterator[Wanted | Unlisted]
         raise DocmillError(f"The sitemap {sitemap.value} gives no page{matching}.")
 
 
-def _read(url: str, crawler: Crawler) -> tuple[bool, list[Wanted]]:
-    snapshot = crawler.listing(url, _LARGEST)
-    if snapshot.capture.status != 200:
-        raise Failure(f"HTTP status {snapshot.capture.status}")
-    resource = Resource.of_bytes(url, "", "", body_of(snapshot)).named("")
+def _read(snapshot: Snapshot) -> tuple[bool, list[Wanted]]:
+    """Whether it is an index, and its entries."""
+    try:
+        return _parse(snapshot)
+    except UnusableInput as error:
+        raise Failure(str(error)) from error
+
+
+def _parse(snapshot: Snapshot) -> tuple[bool, list[Wanted]]:
+    resource = Resource.of_bytes(snapshot.capture.url, "", "", body_of(snapshot)).named("")
     if resource.content_type == content_types.GZIP:
         [resource] = Decompressor().convert(resource)
     if re.match(rb"(\xef\xbb\xbf)?\s*https?://", resource.read(_LARGEST)):

@@ -9,7 +9,7 @@ from docmill.convert.source_filter import SourceFilter
 from docmill.errors import DocmillError
 from docmill.fetch.crawler import Crawler
 from docmill.fetch.outcomes import Failure
-from docmill.fetch.snapshots import body_of
+from docmill.fetch.snapshots import Snapshot, body_of
 from docmill.fetch.wanted import Wanted
 from docmill.settings import FilterSettings, WebInput
 
@@ -45,20 +45,30 @@ def captures_in(
 def _rows(own: WebInput, settings: FilterSettings, crawler: Crawler) -> Iterator[tuple[str, ...]]:
     times = {name: time for name, time in (("from", settings.start), ("to", settings.end)) if time}
 
-    def ask(**more: object) -> str:
+    def ask(**more: object) -> list[list[str]]:
         query = urlencode({"url": own.value, **times, **more})
         try:
-            snapshot = crawler.listing(f"{own.endpoint}/cdx/search/cdx?{query}", _LARGEST_PAGE)
-            if snapshot.capture.status != 200:
-                raise Failure(f"HTTP status {snapshot.capture.status}")
+            url = f"{own.endpoint}/cdx/search/cdx?{query}"
+            return crawler.listing(url, _LARGEST_PAGE, _read, is_vital=True)
         except Failure as error:
             raise DocmillError(f"{own.endpoint} did not list {own.value}: {error}.") from error
-        return body_of(snapshot).decode("utf-8", "replace").strip()
 
-    count = ask(showNumPages="true")
+    first = ask(showNumPages="true")
     # A server that has no pages ignores the question, and gives its rows.
-    for text in (ask(page=page) for page in range(int(count))) if count.isdecimal() else [count]:
-        for cells in filter(None, map(str.split, text.splitlines())):
-            if len(cells) < 5 or not cells[1].isdecimal():
-                raise DocmillError(f"{own.endpoint} did not answer in CDX: {' '.join(cells)[:80]}")
-            yield cells[1], cells[2], canonical(cells[3]), cells[4]
+    pages = (ask(page=page) for page in range(int(first[0][0]))) if _is_count(first) else [first]
+    for rows in pages:
+        for _, timestamp, url, mime, status, *_ in () if _is_count(rows) else rows:
+            yield timestamp, url, canonical(mime), status
+
+
+def _read(snapshot: Snapshot) -> list[list[str]]:
+    lines = body_of(snapshot).decode("utf-8", "replace").splitlines()
+    rows = list(filter(None, map(str.split, lines)))
+    for cells in () if _is_count(rows) else rows:
+        if len(cells) < 5 or not cells[1].isdecimal():
+            raise Failure(f"its answer is not CDX: {' '.join(cells)[:80]}")
+    return rows
+
+
+def _is_count(rows: list[list[str]]) -> bool:
+    return len(rows) == 1 and len(rows[0]) == 1 and rows[0][0].isdecimal()

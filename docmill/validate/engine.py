@@ -1,15 +1,17 @@
 """pySHACL, made to check many nodes in one call. All use of its internals is here.
 
-Stock pySHACL sets up a shape's constraints anew for each value node that sh:property or sh:node
-leads to. Here it gets all those nodes at once; every constraint is still its own code.
+Stock pySHACL sets up a shape's constraints anew for each value node that another shape leads
+to. Here it gets all those nodes at once; every constraint is still its own code.
 """
 
 import logging
 import math
 import warnings
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from graphlib import CycleError, TopologicalSorter
+from dataclasses import dataclass
+from functools import cache, cached_property, partial
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, NamedTuple
@@ -17,31 +19,67 @@ from typing import Any, NamedTuple
 import pyshacl
 from pyshacl import Shape, Validator
 from pyshacl.constraints.constraint_component import ConstraintComponent
-from pyshacl.constraints.core import string_based_constraints, value_range_constraints
+from pyshacl.constraints.core import (
+    cardinality_constraints,
+    logical_constraints,
+    other_constraints,
+    property_pair_constraints,
+    shape_based_constraints,
+    string_based_constraints,
+    value_constraints,
+    value_range_constraints,
+)
 from pyshacl.constraints.core.shape_based_constraints import (
     NodeConstraintComponent,
     PropertyConstraintComponent,
 )
 from pyshacl.constraints.core.string_based_constraints import PatternConstraintComponent
-from pyshacl.errors import ReportableRuntimeError
+from pyshacl.errors import ReportableRuntimeError, ShapeRecursionWarning
 from pyshacl.monkey import rdflib_bool_patch, rdflib_bool_unpatch
+from pyshacl.rdfutil import stringify
 from pyshacl.rdfutil.compare import compare_literal
-from pyshacl.rdfutil.stringify import stringify_node
+from pyshacl.rdfutil.stringify import stringify_literal, stringify_node
 from rdflib import RDF, RDFS, SH, BNode, Graph, Literal, URIRef
 from rdflib.term import Node
 
 from docmill.errors import is_machine_trouble
 from docmill.validate.patterns import compile_pattern
-from docmill.validate.result import Outcome, Result
+from docmill.validate.result import Cause, Outcome, Result
 
 SHIPPED_VOCABULARY = Path(pyshacl.__file__).parent / "assets" / "schema.ttl"
-_DETAIL = SH.detail
-_ONE_SHAPE = [SH.node, SH.property, SH["not"], SH.qualifiedValueShape]
-_LIST_OF_SHAPES = [SH["and"], SH["or"], SH.xone]
+_WORD_MESSAGES = (
+    cardinality_constraints,
+    logical_constraints,
+    other_constraints,
+    property_pair_constraints,
+    shape_based_constraints,
+    string_based_constraints,
+    stringify,
+    value_constraints,
+)
+_ASK_OTHER_SHAPES = (
+    logical_constraints.AndConstraintComponent,
+    logical_constraints.NotConstraintComponent,
+    logical_constraints.OrConstraintComponent,
+    logical_constraints.XoneConstraintComponent,
+    shape_based_constraints.QualifiedValueShapeConstraintComponent,
+)
+_JUDGE_THE_VALUE_ALONE = (
+    other_constraints.InConstraintComponent,
+    string_based_constraints.StringBasedConstraintBase,
+    value_constraints.ClassConstraintComponent,
+    value_constraints.DatatypeConstraintComponent,
+    value_constraints.NodeKindConstraintComponent,
+)
+_PROBE = URIRef("urn:docmill:probe")
+
+Values = dict[Node, set[Node]]  # the value nodes of each focus node
+Report = tuple[str, "_Pending", list[Any]]  # in place of pySHACL's text, node and triples
 
 # rdflib logs a traceback for each ill-typed literal, which the report covers.
 logging.getLogger("rdflib.term").setLevel(logging.ERROR)
 warnings.filterwarnings("ignore", "Parsing weird boolean")
+warnings.filterwarnings("ignore", category=ShapeRecursionWarning)  # it concerns no one node
 _SILENT = logging.Logger("shapes", logging.CRITICAL)
 
 
@@ -93,7 +131,7 @@ class Engine:
         """Try every shape on one node, so that a malformed one is found before the long work."""
         with self._running(), warnings.catch_warnings(action="ignore"):
             for shape in self._shapes:
-                shape.validate(self._executor, self._nothing, URIRef("urn:docmill:probe"))
+                shape.validate(self._executor, self._nothing, _PROBE)
 
     def validate(self, data: Graph) -> Outcome:
         data.namespace_manager = self._graph.namespace_manager
@@ -107,8 +145,8 @@ class Engine:
                 focus = shape.focus_nodes(data) if may_apply else set()
                 outcome.targeted[shape.node] = focus
                 if focus:
-                    _, results = shape.validate(self._executor, data, list(focus))
-                    outcome.results.extend(_result(node, triples) for _, node, triples in results)
+                    _, reports = shape.validate(self._executor, data, list(focus))
+                    outcome.results.extend(pending.worded(data) for _, pending, _ in reports)
         return outcome
 
     @contextmanager
@@ -136,29 +174,26 @@ class Engine:
 
 
 def _changes(shapes: Graph) -> list[tuple[object, str, object]]:
-    changes: list[tuple[object, str, object]] = [
-        (ConstraintComponent, "make_v_result", _in_stable_order(ConstraintComponent.make_v_result)),
+    quick_name = _quick_names(shapes)
+    return [
+        (ConstraintComponent, "make_v_result", _unworded(ConstraintComponent.make_v_result)),
         (ConstraintComponent, "make_v_result_description", lambda *_, **__: ""),  # the text report
+        *((module, "stringify_node", quick_name) for module in _WORD_MESSAGES),
         (Shape, "value_nodes", _at_once(Shape.value_nodes)),
+        (Shape, "validate", _from_the_batch(Shape.validate)),
+        _wrap(PropertyConstraintComponent, "_evaluate_property_shape", _only_for_failures),
+        _wrap(NodeConstraintComponent, "_evaluate_node_shape", _only_for_failures),
+        _wrap(NodeConstraintComponent, "evaluate", _keeping_details),
+        *(_wrap(owner, "evaluate", _with_a_batch) for owner in _ASK_OTHER_SHAPES),
+        *(_wrap(owner, "evaluate", _once_for_each_value) for owner in _JUDGE_THE_VALUE_ALONE),
         (value_range_constraints, "compare_literal", _compare),
         (string_based_constraints, "re", SimpleNamespace(I=0, M=0, compile=lambda *_: None)),
-        (PatternConstraintComponent, "__init__", _with_xpath(PatternConstraintComponent.__init__)),
+        _wrap(PatternConstraintComponent, "__init__", _with_xpath),
     ]
-    if _can_batch(shapes):
-        changes += [
-            _batched(PropertyConstraintComponent, "_evaluate_property_shape"),
-            _batched(NodeConstraintComponent, "_evaluate_node_shape"),
-        ]
-    return changes
 
 
-def _result(node: Node, triples: list[Any]) -> Result:
-    """pySHACL pairs most terms with the graph that they come from."""
-    own = [(p, o[1] if isinstance(o, tuple) else o) for s, p, o in triples if s is node]
-    return Result(
-        [(p, o) for p, o in dict.fromkeys(own) if p != _DETAIL],
-        [_result(o, triples) for p, o in own if p == _DETAIL],
-    )
+def _wrap(owner: type, name: str, wrapper: Callable[[Any], Any]) -> tuple[type, str, object]:
+    return owner, name, wrapper(getattr(owner, name))
 
 
 def _at_once(stock: Callable[..., Any]) -> Callable[..., Any]:
@@ -194,60 +229,201 @@ def _compare(value: Literal, bound: Literal) -> Any:
     return compare_literal(value, bound)
 
 
-def _can_batch(shapes: Graph) -> bool:
-    """Recursion is cut off by the path that led to a node, so it differs in a batch. Under nested
-    property shapes, a result does not tell which node of the batch it came from.
-    """
-    if any((nested, SH.path, None) in shapes for nested in shapes.subjects(SH.property)):
-        return False
-    uses: TopologicalSorter[Node] = TopologicalSorter()
-    for predicate in _ONE_SHAPE + _LIST_OF_SHAPES:
-        for shape, used in shapes.subject_objects(predicate):
-            uses.add(shape, *(shapes.items(used) if predicate in _LIST_OF_SHAPES else [used]))
-    try:
-        uses.prepare()
-    except CycleError:
-        return False
-    return True
+@dataclass(slots=True)
+class _Pending:
+    """A result without its words, which most never need: sh:or and its kin only count them."""
+
+    constraint: Any
+    focus: Node
+    value: Node | None
+    result: Result | None = None
+    details: Sequence["_Pending"] = ()
+
+    def worded(self, data: Graph) -> Result:
+        if self.result is None:
+            own = self.constraint
+            cause, messages = vars(own).get("shared") or _share(own)
+            self.result = Result(
+                cause,
+                self.focus,
+                self.value,
+                messages or own.make_generic_messages(data, self.focus, self.value) or (),
+                [detail.worded(data) for detail in self.details],
+            )
+        return self.result
 
 
-def _batched(owner: type, name: str) -> tuple[type, str, Callable[..., Any]]:
-    stock = getattr(owner, name)
-    wants_property_shape = owner is PropertyConstraintComponent
-
-    def evaluate(
-        self: Any, executor: Any, node: Node, graph: Graph, values: Any, recursive: Any, path: Any
-    ) -> Any:
-        shape = self.shape.get_other_shape(node)
-        distinct = set().union(*values.values())
-        if len(distinct) > 1 and shape and shape.is_property_shape == wants_property_shape:
-            conforms, results = shape.validate(executor, graph, list(distinct), path[:])
-            if wants_property_shape and len(distinct) == sum(map(len, values.values())):
-                return not conforms, results
-            # The stock code wraps or repeats the results, but need only see the nodes that failed.
-            failed = {_focus_of(result) for result in results}
-            values = {focus: own & failed for focus, own in values.items()}
-        return stock(self, executor, node, graph, values, recursive, path)
-
-    return owner, name, evaluate
+def _share(constraint: Any) -> tuple[Cause, list[Node]]:
+    """Work out once what all of a constraint's results have in common."""
+    _put_in_order(constraint)
+    shape = constraint.shape
+    cause = Cause(shape.node, constraint.shacl_constraint_component, shape.severity, shape.path())
+    constraint.shared = shared = cause, list(shape.message)
+    return shared
 
 
-def _focus_of(result: Any) -> Node:
-    _, subject, triples = result
-    focus: Node = next(o[1] for s, p, o in triples if s == subject and p == SH.focusNode)
-    return focus
-
-
-def _in_stable_order(stock: Callable[..., Any]) -> Callable[..., Any]:
-    """pySHACL words some messages from sets, whose order changes from run to run."""
-
-    def make_result(self: Any, *args: Any, **kwargs: Any) -> Any:
-        ordered = {
-            name: dict.fromkeys(sorted(value, key=lambda term: term.n3())).keys()
-            for name, value in vars(self).items()
-            if isinstance(value, set) and all(isinstance(term, Node) for term in value)
-        }
-        vars(self).update(ordered)
-        return stock(self, *args, **kwargs)
+def _unworded(stock: Callable[..., Any]) -> Callable[..., Report]:
+    def make_result(
+        self: Any, graph: Graph, focus: Node, value_node: Node | None = None, **more: Any
+    ) -> Report:
+        if not more:
+            return "", _Pending(self, focus, value_node), []
+        _put_in_order(self)
+        _, _, triples = stock(self, graph, focus, value_node, **more)
+        # pySHACL pairs most terms with the graph that they come from.
+        pairs = [(p, o[1] if isinstance(o, tuple) else o) for _, p, o in triples]
+        own = dict(pairs)
+        cause = Cause(
+            own[SH.sourceShape],
+            own[SH.sourceConstraintComponent],
+            own[SH.resultSeverity],
+            own.get(SH.resultPath),
+            own.get(SH.sourceConstraint),
+        )
+        messages = [o for p, o in dict.fromkeys(pairs) if p == SH.resultMessage]
+        return "", _Pending(self, focus, value_node, Result(cause, focus, value_node, messages)), []
 
     return make_result
+
+
+def _put_in_order(constraint: Any) -> None:
+    """pySHACL words some messages from sets, whose order changes from run to run."""
+    ordered = {
+        name: dict.fromkeys(sorted(value, key=lambda term: term.n3())).keys()
+        for name, value in vars(constraint).items()
+        if isinstance(value, set) and all(isinstance(term, Node) for term in value)
+    }
+    vars(constraint).update(ordered)
+
+
+def _keeping_details(stock: Callable[..., Any]) -> Callable[..., Any]:
+    """sh:node adds a triple for each sh:detail."""
+
+    def evaluate(*arguments: Any) -> Any:
+        conforms, reports = stock(*arguments)
+        for _, pending, triples in reports:
+            pending.details = [detail for _, _, detail in triples]
+            triples.clear()
+        return conforms, reports
+
+    return evaluate
+
+
+def _quick_names(shapes: Graph) -> Callable[..., str]:
+    """How a message names a node. rdflib takes long to find that an IRI has no prefix."""
+    namespaces = (str(SH), *(str(iri) for _, iri in shapes.namespaces()))
+    remembered = cache(partial(stringify_node, shapes))
+
+    def name(graph: Graph, node: Node, **options: Any) -> str:
+        if type(node) is URIRef:
+            return remembered(node) if str.startswith(node, namespaces) else f"<{node}>"
+        if type(node) is Literal:
+            return str(stringify_literal(graph, node, shapes.namespace_manager))
+        if graph is shapes and not options:
+            return remembered(node)
+        return stringify_node(graph, node, **options)
+
+    return name
+
+
+def _distinct(values: Values) -> set[Node]:
+    return set().union(*values.values())
+
+
+def _once_for_each_value(stock: Callable[..., Any]) -> Callable[..., Any]:
+    def evaluate(self: Any, executor: Any, graph: Graph, values: Values, path: Any) -> Any:
+        if len(values) > 1 and 2 * len(distinct := _distinct(values)) < _count(values):
+            _, reports = stock(self, executor, graph, {_PROBE: distinct}, path)
+            values = _among(values, {pending.value for _, pending, _ in reports})
+        return stock(self, executor, graph, values, path)
+
+    return evaluate
+
+
+def _count(values: Values) -> int:
+    return sum(map(len, values.values()))
+
+
+def _among(values: Values, wanted: set[Node]) -> Values:
+    return {focus: own & wanted for focus, own in values.items() if not own.isdisjoint(wanted)}
+
+
+class _Batch:
+    """A constraint's value nodes, checked against each other shape in one call.
+
+    pySHACL ends a recursion by the shapes on the way, never by the nodes, so it ends the same.
+    """
+
+    def __init__(self, executor: Any, graph: Graph, values: Values, path: Any) -> None:
+        self._executor, self._graph, self._values = executor, graph, values
+        self._path = path
+        self._failures: dict[Any, dict[Node, list[Report]] | None] = {}
+
+    @cached_property
+    def nodes(self) -> list[Node]:
+        return list(_distinct(self._values))
+
+    def reports(self, shape: Any) -> list[Report]:
+        return list(shape.validate(self._executor, self._graph, self.nodes, self._path[:])[1])
+
+    def failures(self, shape: Any) -> dict[Node, list[Report]] | None:
+        """None if each node must be checked alone."""
+        if shape not in self._failures:
+            by_node = defaultdict(list)
+            for report in self.reports(shape):
+                by_node[report[1].focus].append(report)
+            self._failures[shape] = None if by_node and _moves_the_focus(shape) else by_node
+        return self._failures[shape]
+
+
+def _moves_the_focus(shape: Any) -> bool:
+    """Under nested property shapes, a result does not tell which node it came from."""
+    properties = [shape.node] if shape.is_property_shape else shape.objects(SH.property)
+    return any((own, SH.property, None) in shape.sg.graph for own in properties)
+
+
+def _from_the_batch(stock: Callable[..., Any]) -> Callable[..., Any]:
+    def validate(
+        self: Any, executor: Any, graph: Graph, focus: Any, _evaluation_path: Any = None
+    ) -> Any:
+        batch = getattr(_evaluation_path[-1], "batch", None) if _evaluation_path else None
+        failures = batch.failures(self) if batch and type(focus) is not list else None
+        if failures is None:
+            return stock(self, executor, graph, focus, _evaluation_path)
+        return focus not in failures, failures.get(focus, ())
+
+    return validate
+
+
+def _with_a_batch(stock: Callable[..., Any]) -> Callable[..., Any]:
+    def evaluate(self: Any, executor: Any, graph: Graph, values: Values, path: Any) -> Any:
+        self.batch = _Batch(executor, graph, values, path) if _count(values) > 1 else None
+        try:
+            return stock(self, executor, graph, values, path)
+        finally:
+            self.batch = None
+
+    return evaluate
+
+
+def _only_for_failures(stock: Callable[..., Any]) -> Callable[..., Any]:
+    """sh:node and sh:property wrap or repeat results, so they need only see the nodes with any."""
+
+    def evaluate(
+        self: Any, executor: Any, node: Node, graph: Graph, values: Values, ended: Any, path: Any
+    ) -> Any:
+        shape = self.shape.get_other_shape(node)
+        repeats = isinstance(self, PropertyConstraintComponent)
+        is_usable = shape and shape.is_property_shape == repeats and shape not in (ended or ())
+        try:
+            if is_usable and (count := _count(values)) > 1:
+                self.batch = batch = _Batch(executor, graph, values, path)
+                if repeats and len(batch.nodes) == count:
+                    return bool(reports := batch.reports(shape)), reports
+                if (failures := batch.failures(shape)) is not None:
+                    values = _among(values, set(failures))
+            return stock(self, executor, node, graph, values, ended, path)
+        finally:
+            self.batch = None
+
+    return evaluate

@@ -3,7 +3,6 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
 from typing import Any
 
 from rdflib import BNode, Graph, Literal, URIRef
@@ -15,6 +14,7 @@ from docmill.validate.lexical_forms import exact
 
 Index = dict[bytes, list[bytes]]
 _NO_CONTEXTS = ()
+_JSON = json.JSONDecoder(strict=False)
 _NAME = URIRef("urn:docmill:data")
 
 
@@ -24,7 +24,7 @@ class LeanStore(SimpleMemory):
     def __init__(self, sorted_lines: Iterable[bytes]) -> None:
         super().__init__()
         self._objects: dict[bytes, Index] = defaultdict(lambda: defaultdict(list))
-        self._subjects = cache(self._invert)
+        self._inverted: dict[bytes, dict[Node, list[bytes]]] = {}
         self._terms: dict[bytes, Node] = _Terms()
         for line in sorted_lines:
             subject, predicate, rest = line.split(b" ", 2)
@@ -34,6 +34,14 @@ class LeanStore(SimpleMemory):
         """What `triples` would give for each subject, at a fraction of the cost."""
         rests, term = self._objects.get(_encode(predicate), {}), self._terms.__getitem__
         return {subject: set(map(term, rests.get(_encode(subject), ()))) for subject in subjects}
+
+    def predicates(self) -> list[Node]:
+        return [self._terms[encoded] for encoded in self._objects]
+
+    def statements(self, predicate: Node) -> Iterator[tuple[Node, Iterable[Node]]]:
+        """Each subject that has the predicate, with its values."""
+        for subject, rests in self._objects[_encode(predicate)].items():
+            yield self._terms[subject], self._distinct(rests)
 
     def triples(self, triple_pattern: Any, context: Any = None) -> Iterator[Any]:
         subject, predicate, value = triple_pattern
@@ -66,12 +74,13 @@ class LeanStore(SimpleMemory):
         terms = map(self._terms.__getitem__, rests)
         return dict.fromkeys(terms) if len(rests) > 1 else terms
 
-    def _invert(self, predicate: bytes) -> dict[Node, list[bytes]]:
-        subjects = defaultdict(list)
-        for subject, rests in self._objects[predicate].items():
-            for value in self._distinct(rests):
-                subjects[value].append(subject)
-        return subjects
+    def _subjects(self, predicate: bytes) -> dict[Node, list[bytes]]:
+        if predicate not in self._inverted:
+            subjects = self._inverted[predicate] = defaultdict[Node, list[bytes]](list)
+            for subject, rests in self._objects[predicate].items():
+                for value in self._distinct(rests):
+                    subjects[value].append(subject)
+        return self._inverted[predicate]
 
 
 class _Terms(dict[bytes, Node]):
@@ -80,18 +89,27 @@ class _Terms(dict[bytes, Node]):
     def __missing__(self, encoded: bytes) -> Node:
         term: Node
         if encoded.endswith(b"\n"):
-            term = self[split_statement(b"s p " + encoded)[2]]
+            if encoded.endswith(
+                b'" .\n'
+            ):  # the usual text, which may be long, is kept under one key only
+                term = Literal(_unquoted(encoded[:-3].decode()))
+            else:
+                term = self[split_statement(b"s p " + encoded)[2]]
         elif encoded.startswith(b"<"):
             term = URIRef(encoded[1:-1].decode())
         elif encoded.startswith(b"_:"):
             term = BNode(encoded[2:].decode())
         else:
             quoted, language, datatype = (part.decode() for part in split_literal(encoded))
-            text = json.loads(quoted, strict=False) if "\\" in quoted else quoted[1:-1]
+            text = _unquoted(quoted)
             # Without normalize=False, rdflib would turn "007" into "7".
             term = exact(Literal(text, language or None, datatype or None, normalize=False))
         self[encoded] = term
         return term
+
+
+def _unquoted(quoted: str) -> str:
+    return str(_JSON.raw_decode(quoted)[0]) if "\\" in quoted else quoted[1:-1]
 
 
 class _Union(Graph):

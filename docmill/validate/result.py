@@ -6,10 +6,23 @@ from typing import NamedTuple
 from rdflib.term import Node
 
 
-class Result(NamedTuple):
-    """An sh:ValidationResult. Blank shapes and paths are nodes of the shapes graph."""
+class Cause(NamedTuple):
+    """What many results share. Blank shapes and paths are nodes of the shapes graph."""
 
-    properties: Sequence[tuple[Node, Node]]
+    shape: Node
+    component: Node
+    severity: Node
+    path: Node | None
+    constraint: Node | None = None
+
+
+class Result(NamedTuple):
+    """An sh:ValidationResult."""
+
+    cause: Cause
+    focus: Node
+    value: Node | None
+    messages: Sequence[Node]
     details: Sequence["Result"] = ()
 
 

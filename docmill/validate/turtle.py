@@ -1,20 +1,26 @@
 """Write a validation report as Turtle whose bytes follow from its content alone."""
 
-import json
 import re
 from collections.abc import Iterable, Mapping
 from functools import cache
+from json.encoder import encode_basestring
 
 from rdflib import RDF, SH, XSD, BNode, Graph, Literal, URIRef
 from rdflib.term import Node
 
 from docmill.digests import digest
-from docmill.validate.result import Result
+from docmill.validate.result import Cause, Result
 
 _LOCAL_NAME = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 _PREFIX = re.compile(r"([A-Za-z]([\w-]*\w)?)?", re.ASCII)
 _SHARED = {SH.sourceShape, SH.sourceConstraint}  # named by many results, so written once
-_FROM_DATA = {SH.focusNode, SH.value}
+_OF_A_CAUSE = (
+    SH.sourceShape,
+    SH.sourceConstraintComponent,
+    SH.resultSeverity,
+    SH.resultPath,
+    SH.sourceConstraint,
+)
 _TYPE, _BOOLEAN = RDF.type, XSD.boolean
 
 
@@ -38,24 +44,30 @@ class ResultWriter:
         )
         self._prefix_of = {iri: prefix for prefix, iri in usable} | {str(SH): "sh"}
         self._iri = cache(self._abbreviate)
+        self._cause = cache(self._describe)
         self.label = cache(self._define)
         self.prefixes = {"sh": str(SH)}
         self.definitions: set[str] = set()
 
     def result(self, result: Result, data: Graph, depth: int = 2) -> str:
-        pairs = [("sh:detail", self.result(own, data, depth + 1)) for own in result.details]
-        for predicate, value in result.properties:
-            if isinstance(value, BNode) and predicate in _FROM_DATA:
-                pairs.append((self._predicate(predicate), self._blank_of_data(value, data)))
-            else:
-                pairs.append(self._pair(predicate, value, depth, ()))
-        return _bracketed(pairs, depth)
+        """As `_bracketed` would order it, without sorting each of many results."""
+        lines = ["a sh:ValidationResult"]
+        if result.details:
+            details = (self.result(own, data, depth + 1) for own in result.details)
+            lines += sorted(f"sh:detail {own}" for own in details)
+        lines.append(f"sh:focusNode {self._of_data(result.focus, data)}")
+        lines += sorted({f"sh:resultMessage {self.term(own)}" for own in result.messages})
+        lines += self._cause(result.cause, depth)
+        if result.value is not None:
+            lines.append(f"sh:value {self._of_data(result.value, data)}")
+        indent = "  " * depth
+        return f"[\n{indent}" + f" ;\n{indent}".join(lines) + f"\n{indent[2:]}]"
 
     def term(self, node: Node, depth: int = 0, within: tuple[Node, ...] = ()) -> str:
-        if isinstance(node, URIRef):
+        if type(node) is URIRef:
             return self._iri(node)
         if isinstance(node, Literal):
-            quoted = json.dumps(str(node), ensure_ascii=False)
+            quoted = encode_basestring(node)
             if node.language:
                 return f"{quoted}@{node.language}"
             if node.datatype == _BOOLEAN and str(node) in ("true", "false"):
@@ -67,6 +79,14 @@ class ResultWriter:
             items = (self.term(item, depth, (*within, node)) for item in self._shapes.items(node))
             return f"( {' '.join(items)} )"
         return _bracketed(self._pairs(node, depth + 1, within), depth + 1)
+
+    def _describe(self, cause: Cause, depth: int) -> list[str]:
+        stated = zip(_OF_A_CAUSE, cause, strict=True)
+        pairs = (self._pair(name, node, depth, ()) for name, node in stated if node is not None)
+        return list(map(" ".join, sorted(pairs)))
+
+    def _of_data(self, node: Node, data: Graph) -> str:
+        return self._blank_of_data(node, data) if type(node) is BNode else self.term(node)
 
     def _pairs(self, node: Node, depth: int, within: tuple[Node, ...]) -> list[tuple[str, str]]:
         own = self._shapes.predicate_objects(node)

@@ -3,9 +3,10 @@
 import gc
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import Path
 
-from rdflib import SH, BNode, URIRef
+from rdflib import SH, BNode, Graph, URIRef
 from rdflib.term import Node
 
 from docmill.accounts import Finding, ValidationAccount
@@ -13,7 +14,7 @@ from docmill.errors import DocmillError
 from docmill.validate import built_in
 from docmill.validate.engine import CannotValidate, Engine
 from docmill.validate.lean_store import union_graph
-from docmill.validate.result import Result
+from docmill.validate.result import Cause, Result
 from docmill.validate.schema_org import SchemaOrgCheck
 from docmill.validate.shapes_graph import read_shapes
 from docmill.validate.turtle import ResultWriter
@@ -26,16 +27,19 @@ class Validator:
         if built_in.SCHEMA_ORG in shapes:
             self._checks.append(SchemaOrgCheck(vocabulary))
         self._writer = ResultWriter(self._shapes)
+        self._cause = cache(self._describe)
 
     def validate(self, name: str, sorted_lines: Iterable[bytes]) -> ValidationAccount:
         gc.disable()  # it would walk the graph again and again, to find nothing
         try:
-            data = union_graph(sorted_lines)
-            outcomes = [check.validate(data) for check in self._checks]
+            return self._account(union_graph(sorted_lines))
         except CannotValidate as error:
             raise DocmillError(f"{name} could not be validated: {error}") from error
         finally:
             gc.enable()
+
+    def _account(self, data: Graph) -> ValidationAccount:
+        outcomes = [check.validate(data) for check in self._checks]
         results = [result for outcome in outcomes for result in outcome.results]
         targeted: dict[str, set[Node]] = defaultdict(set)
         for outcome in outcomes:
@@ -51,16 +55,24 @@ class Validator:
         )
 
     def _finding(self, result: Result) -> Finding:
-        own = dict(result.properties)
-        return Finding(
-            severity=str(own[SH.resultSeverity]).removeprefix(str(SH)),
-            message=" ".join(sorted(str(o) for p, o in result.properties if p == SH.resultMessage)),
-            focus=str(own[SH.focusNode]),
-            path=self._path(own[SH.resultPath]) if SH.resultPath in own else None,
-            value=str(own[SH.value]) if SH.value in own else None,
-            shape=self._name(own[SH.sourceShape]),
-            constraint=str(own[SH.sourceConstraintComponent]).removeprefix(str(SH)),
-            documents=[],
+        severity, path, shape, constraint = self._cause(result.cause)
+        return {
+            "severity": severity,
+            "message": " ".join(sorted(map(str, result.messages))),
+            "focus": str(result.focus),
+            "path": path,
+            "value": None if result.value is None else str(result.value),
+            "shape": shape,
+            "constraint": constraint,
+            "documents": [],
+        }
+
+    def _describe(self, cause: Cause) -> tuple[str, str | None, str, str]:
+        return (
+            str(cause.severity).removeprefix(str(SH)),
+            None if cause.path is None else self._path(cause.path),
+            self._name(cause.shape),
+            str(cause.component).removeprefix(str(SH)),
         )
 
     def _path(self, path: Node) -> str:

@@ -1,4 +1,5 @@
 import gzip
+import signal
 import threading
 from dataclasses import dataclass
 from urllib.parse import parse_qs
@@ -294,3 +295,145 @@ def test_a_page_that_builds_itself_is_rendered_within_the_same_bounds(
 def test_mistakes_in_the_settings(entry, message):
     with pytest.raises(DocmillError, match=message):
         load_datasets({"input": entry})
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "rejected"),
+    [
+        ("u.txt", "Pages to fetch, May\n\n{0}/a\n{0}/b,c\n", ["Pages to fetch, May"]),
+        ("u.txt", "example.com/x\n{0}/a\n# later\n{0}/b,c\n", ["example.com/x"]),
+        ("u.csv", 'URL\r\n{0}/a\r\n\r\n"{0}/b,c"\r\n', []),
+        ("u.csv", "url\n{0}/a\n{0}/b,c\n", []),
+        ("u.csv", "{0}/a;\n{0}/b,c;\n", []),
+        ("u.csv", 'url,note\n{0}/a,1\n,to do\n"{0}/b,c",3\n', ["u.csv?row=2"]),
+        ("u.txt", "Address\tStatus\n{0}/a\t200\n{0}/b,c\t200\n", []),
+        ("u.csv", "{0}/a;First\n{0}/b,c;Second\n", []),
+        ("u.json", '["{0}/a", "{0}/b,c"]', []),
+    ],
+)
+def test_a_bad_line_of_a_list_costs_only_itself(fetch, site, project, name, text, rejected):
+    site.pages = {"/a": "A", "/b,c": "B"}
+    project.write(name, text.format(site.url))
+    fetched = fetch({"urls": name})
+    assert (list(fetched.bodies), list(fetched.reasons)) == (["/a", "/b,c"], rejected)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("example.com/a\nexample.com/b\n", "no URL that starts with http:// or https://"),
+        ("url,n\nexample.com/a,1\n", "no URL that starts with http:// or https://"),
+        ("from,to\nhttp://a.invalid/,http://b.invalid/\n", "'from' and 'to'.*Name one 'url'"),
+    ],
+)
+def test_a_list_that_cannot_be_used_says_why(fetch, project, text, message):
+    project.write("u.csv", text)
+    with pytest.raises(DocmillError, match=message):
+        fetch({"urls": "u.csv"})
+
+
+@pytest.mark.parametrize("broken", [(403, {}, "No"), "<html><p>Maintenance</p></html>"])
+def test_a_listing_that_stopped_a_run_is_asked_for_again(fetch, site, broken):
+    inputs = {"sitemap": f"{site.url}/map"}, {"wayback": "e.org", "endpoint": site.url}
+    site.pages = {"/map": broken, "/cdx/search/cdx": broken, "/a": "A"}
+    for entry in inputs:
+        with pytest.raises(DocmillError):
+            fetch(entry)
+        assert len(site.asked()) == 1
+    site.pages |= {
+        "/map": sitemap(f"{site.url}/a"),
+        "/cdx/search/cdx": "k 20200101000000 http://e.org/ text/html 200 D 1",
+        "/web/20200101000000id_/http://e.org/": "E",
+    }
+    assert list(fetch(*inputs).bodies.values()) == [b"A", b"E"]
+
+
+def test_a_row_of_broken_pages_does_not_hide_those_behind_it(fetch, site):
+    site.pages = {"/broken": (500, {}, ""), "/good": "G"}
+    paths = [*(f"/broken?{n}" for n in range(60)), *(f"/good?{n}" for n in range(300))]
+    assert list(fetch(*paths, fetch={"retries": 0}).bodies) == paths[60:]
+
+
+def test_an_interruption_does_not_wait_for_the_crawl_delay(fetch, site):
+    def interrupt(_):
+        timer.start()
+        return "P"
+
+    timer = threading.Timer(0.5, signal.pthread_kill, [threading.get_ident(), signal.SIGINT])
+    site.pages = {"/robots.txt": "User-agent: *\nCrawl-delay: 5", "/p": interrupt}
+    with pytest.raises(KeyboardInterrupt):
+        fetch("/p?1", "/p?2")
+    assert len(site.asked()) == 1
+
+
+def test_an_archived_redirect_does_not_pass_for_the_page_that_it_leads_to(fetch, site):
+    site.pages = {
+        "/cdx/search/cdx": "k 2020 http://e.org/old warc/revisit - D 1\nk 2020 http://e.org/a text/html 200 D 1",
+        "/web/2020id_/http://e.org/old": (302, {"Location": "/web/2020id_/http://e.org/new"}, ""),
+        "/web/2020id_/http://e.org/a": (302, {"Location": "/web/2021id_/https://www.e.org/a"}, ""),
+        "/web/2020id_/http://e.org/new": "New",
+        "/web/2021id_/https://www.e.org/a": "A",
+    }
+    fetched = fetch({"wayback": "e.org/*", "endpoint": site.url})
+    assert list(fetched.bodies.values()) == [b"A"]
+    assert list(fetched.reasons.values()) == ["HTTP status 302"]
+
+
+def script(text, **headers):
+    return 200, {"Content-Type": "text/javascript", **headers}, text
+
+
+def test_rendered_pages_share_only_scripts_that_are_the_same_for_all(fetch, site):
+    def own(request):
+        return script(f"document.write('<h1>{request.headers['Cookie']}</h1>')")
+
+    html = '<body><script src="/lib.js"></script><script src="/own.js"></script>'
+    site.pages = {
+        "/a": (200, {"Set-Cookie": "page=a"}, html),
+        "/b": (200, {"Set-Cookie": "page=b"}, html),
+        "/plain": '<body><script src="/lib.js"></script>',
+        "/lib.js": script(""),
+        "/own.js": own,
+    }
+    bodies = fetch("/a", "/b", render=True, fetch={"wait_for": "load"}).bodies
+    assert b"<h1>page=a</h1>" in bodies["/a"]
+    assert b"<h1>page=b</h1>" in bodies["/b"]
+    site.asked()
+    fetch("/plain?1", "/plain?2", render=True, fetch={"wait_for": "load"})
+    assert site.asked().count("/lib.js") == 1
+
+
+def test_a_page_whose_data_fails_in_passing_is_not_kept_half_built(fetch, site):
+    site.pages = {
+        "/app": "<!DOCTYPE html><body>Loading<script>fetch('/data').then(own => own.text())"
+        ".then(text => document.body.innerHTML = text)</script>",
+        "/data": (503, {}, ""),
+    }
+    settings = {"render": True, "fetch": {"retries": 0}}
+    assert fetch("/app", **settings).reasons == {
+        "/app": f"it needs {site.url}/data: HTTP status 503"
+    }
+    site.pages["/data"] = "Built"
+    assert fetch("/app", **settings).bodies == {
+        "/app": b"<!DOCTYPE html><html><head></head><body>Built</body></html>"
+    }
+
+
+def test_a_page_whose_script_never_ends_costs_only_itself(fetch, site):
+    site.pages = {
+        "/busy": "<script>onload = () => setTimeout(() => { while (true); })</script>",
+        "/strict": (200, {"Content-Security-Policy": "default-src 'none'"}, "A"),
+    }
+    fetched = fetch("/busy", "/strict", render=True, fetch={"timeout": 4})
+    assert (list(fetched.bodies), list(fetched.reasons)) == (["/strict"], ["/busy"])
+
+
+def test_another_site_s_page_cannot_use_the_credentials(fetch, site, other_site, monkeypatch):
+    monkeypatch.setenv("TOKEN", "s3cret")
+    site.pages = other_site.pages = {
+        "/p": f'<body><script src="{site.url}/who.js"></script>',
+        "/who.js": lambda request: script(f"document.write('{request.headers['Key']}')"),
+    }
+    settings = {"credentials": {site.url: {"Key": "TOKEN"}}, "wait_for": "load"}
+    bodies = fetch("/p", {"urls": f"{other_site.url}/p"}, render=True, fetch=settings).bodies
+    assert [b"s3cret" in body for body in bodies.values()] == [True, False]

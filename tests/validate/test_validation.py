@@ -68,6 +68,7 @@ constraints = st.recursive(
         st.builds("sh:node [ {} ]".format, inner),
         st.builds("sh:not [ {} ]".format, inner),
         st.builds("sh:or ( [ {} ] [ {} ] )".format, inner, inner),
+        st.builds("sh:{} ( [ {} ] [ {} ] )".format, st.sampled_from(["and", "xone"]), inner, inner),
         st.builds(
             "sh:property [ sh:path :p ; sh:qualifiedValueShape [ {} ] ; sh:qualifiedMinCount 1 ]".format,
             inner,
@@ -97,6 +98,45 @@ def test_same_results_as_stock_pyshacl(lines, constraint):
     assert_same_as_stock(
         lines, f":S a sh:NodeShape ; sh:targetClass :A ; sh:targetSubjectsOf :p ; {constraint} ."
     )
+
+
+ways_back = st.sampled_from(
+    [
+        "sh:node :S",
+        "sh:node :T",
+        "sh:not :S",
+        "sh:or ( :S [ sh:class :B ] )",
+        "sh:qualifiedValueShape :T ; sh:qualifiedMinCount 1",
+        "sh:property [ sh:path :q ; sh:node :S ]",
+    ]
+)
+
+
+@pytest.mark.filterwarnings("ignore::pyshacl.errors.ShapeRecursionWarning")
+@settings(max_examples=40)
+@given(st.sets(triples, min_size=6, max_size=14), ways_back, ways_back, simple, counts)
+def test_recursion_ends_where_stock_pyshacl_ends_it(lines, first, second, own, count):
+    shapes = f""":S a sh:NodeShape ; sh:targetSubjectsOf :p ; {own} ; sh:property [ sh:path :p ; {first} ] .
+      :T a sh:NodeShape ; sh:property [ sh:path :q ; {count} ; {second} ] ."""
+    try:
+        assert_same_as_stock(lines, shapes)
+    except pyshacl.errors.ReportableRuntimeError:
+        with pytest.raises(DocmillError, match="too deep"):
+            validated(lines, shapes)
+
+
+@pytest.mark.parametrize("constraint", ["sh:node :S", "sh:or ( :S [ sh:class :A ] )"])
+def test_a_recursive_shape_is_set_up_as_often_for_many_nodes_as_for_few(constraint):
+    shapes = f":S sh:targetSubjectsOf :p ; sh:property [ sh:path :p ; {constraint} ] ."
+
+    def set_ups(size):
+        lines = [f"<http://e/n{a}> <http://e/p> <http://e/n{b}>" for a in size for b in size]
+        stock = pyshacl.Shape.validate
+        with patch.object(pyshacl.Shape, "validate", autospec=True, side_effect=stock) as spy:
+            assert validated(lines, shapes)[1].findings == []
+        return spy.call_count
+
+    assert set_ups(range(30)) == set_ups(range(2))
 
 
 @pytest.mark.filterwarnings("ignore::pyshacl.errors.ShapeRecursionWarning")
