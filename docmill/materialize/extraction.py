@@ -37,6 +37,8 @@ class Extraction:
             origin = Origin(document_id, url, part, 0)
             self.losses.append((origin, self.source.iterator.path, f"the iterator failed: {error}"))
             return
+        if not rows:
+            return
         base = _base_of_page(root, url) if self.source.access == XHTML else url
         for origin, row in self.add(rows, document_id, url, part, base):
             if FailedCell in map(type, row):

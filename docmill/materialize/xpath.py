@@ -47,16 +47,24 @@ class RowReader:
         self._references = [
             replace_paths_from_above(with_variables(path), self._shared) for path in xpaths
         ]
-        self._after = self._over_rows("position() > $done", *self._references)
+        self._all = self._over_rows("", *self._references)
 
     def read(self, root: etree._Element, url: str, document_id: str) -> list[Row]:
         self._root, self._tokens = root, {"__URL__": url, "__ID__": document_id}
         self._rows: list[Row] = []
         self._found: dict[tuple[Any, ...], Any] = {}
+        try:
+            self._all(root, __URL__=url, __ID__=document_id)
+        except FAILURES:
+            self._read_past_failures()
+        return self._rows
+
+    def _read_past_failures(self) -> None:
+        rest = self._over_rows("position() > $done and", *self._references)
         while True:
             try:
-                self._after(root, done=len(self._rows), **self._tokens)
-                return self._rows
+                rest(self._root, done=len(self._rows), **self._tokens)
+                return
             except FAILURES:
                 done = len(self._rows)
                 if self._next_row(self._one_by_one[0], done) is None:
@@ -66,7 +74,9 @@ class RowReader:
     @cached_property
     def _one_by_one(self) -> list[etree.XPath]:
         """The iterator alone, and then each reference alone, on one row."""
-        return [self._over_rows("position() = $done + 1", own) for own in ("1", *self._references)]
+        return [
+            self._over_rows("position() = $done + 1 and", own) for own in ("1", *self._references)
+        ]
 
     def _cell(self, alone: etree.XPath, done: int) -> list[str]:
         try:
@@ -81,7 +91,7 @@ class RowReader:
     def _over_rows(self, condition: str, *references: str) -> etree.XPath:
         # As a predicate's arguments, references get the true context: position(), `/`, attributes.
         keep = f"docmill:row({', '.join(references)})"
-        return self._compile(f"({self._iterator})[{condition} and {keep}]")
+        return self._compile(f"({self._iterator})[{condition} {keep}]")
 
     def _compile(self, xpath: str) -> etree.XPath:
         functions: Any = {

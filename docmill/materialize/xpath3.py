@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Collection, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from lxml import etree
@@ -10,7 +10,7 @@ from saxonche import PySaxonApiError, PySaxonProcessor
 
 from docmill.materialize.cells import FailedCell, Row
 from docmill.materialize.rules import Token
-from docmill.materialize.xpath_rewriting import with_variables
+from docmill.materialize.xpath_rewriting import replace_paths_from_above, with_variables
 
 _XSL = "http://www.w3.org/1999/XSL/Transform"
 _FUNCTIONS = "http://www.w3.org/2005/xpath-functions"
@@ -59,7 +59,9 @@ class SaxonRowReader:
         rows = _add(cells, "for-each", select=with_variables(iterator), version=version(iterator))
         _add(rows, "sequence", select="true()")  # starts a row
         for path in paths:  # an array of values, or why there are none
-            values = f"array {{ ({with_variables(path)}) ! string()[.] }}"
+            shared = partial(_shared, sheet, version(path))
+            values = with_variables(replace_paths_from_above(path, shared))
+            values = f"array {{ ({values}) ! string()[.] }}"
             _add(_add(rows, "try", select=values, version=version(path)), "catch", select=_REASON)
         _add(template, "sequence", select="array { $cells }")
         self._width = 1 + len(paths)
@@ -83,6 +85,17 @@ class SaxonRowReader:
             raise etree.XPathEvalError(_cause(error)) from error
         cells = [FailedCell(own) if isinstance(own, str) else own for own in json.loads(answer)]
         return [tuple(cells[i + 1 : i + self._width]) for i in range(0, len(cells), self._width)]
+
+
+def _shared(sheet: etree._Element, version: str, up: str, down: str) -> str:
+    """`../h` searches all of a row's siblings, so rows with one ancestor share the search."""
+    if "$" in down or "current" in down:  # it may differ between them
+        return up.rstrip("/") + down
+    name = f"Q{{urn:docmill:functions}}down{len(sheet)}"
+    function = _add(sheet, "function", name=name, cache="yes", version=version)
+    _add(function, "param", name="ancestor")
+    _add(function, "sequence", select=with_variables(f"$ancestor{down}"))
+    return f"{name}({up})"
 
 
 def _add(parent: etree._Element, tag: str, **attributes: str) -> etree._Element:

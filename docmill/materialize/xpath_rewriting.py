@@ -1,4 +1,4 @@
-"""Changes to the text of an XPath, which make libxml2 evaluate it as a mapping needs."""
+"""Changes to the text of an XPath, which make it run as a mapping needs."""
 
 import re
 from collections.abc import Callable
@@ -7,7 +7,7 @@ from docmill.materialize.templates import TOKEN
 
 STRING = re.compile(r"""('[^']*'|"[^"]*")""")
 _NAME = r"(?:\*|[^\W\d][\w.-]*+)"
-_ELEMENT_STEP = rf"//?{_NAME}(?::{_NAME})?+(?!\s*[(:])(?:\s*\[_*\])*+"
+_ELEMENT_STEP = rf"//?{_NAME}(?::{_NAME})?+(?!\s*[(:#{{])(?:\s*\[_*\])*+"
 _FROM_ABOVE = re.compile(
     rf"(?:^|[(,|=<>+])\s*(?P<up>(?:\.\.(?:/\.\.)*)?)(?P<down>(?:{_ELEMENT_STEP})+)"
 )

@@ -54,11 +54,25 @@ def test_shared_searches_give_what_libxml2_gives(iterator, path):
     assert rows(iterator, path) == [(list(filter(None, texts(node))),) for node in nodes]
 
 
+@pytest.mark.parametrize(
+    ("path", "expected"),
+    [
+        ("upper-case(../h[@k = __URL__])", ["B"]),
+        ("for $k in ('b', 'a') return (../h[@k = $k])", ["B", "A"]),
+        ("string-join((/r/h, ../../../r, d ! (../h/i), ../Q{}div))", ["ABcc3"]),
+    ],
+)
+def test_shared_searches_in_xpath_3(path, expected):
+    assert rows("/r/g[1]", path) == [(expected,)]
+
+
 def test_a_shared_search_sees_the_tokens():
     assert rows("/r/g[1]", "../h[@k = __URL__]") == [(["B"],)]
 
 
-@pytest.mark.parametrize("path", ["../h", "concat(/r/h, '')", "../d[@k]", "//h"])
+@pytest.mark.parametrize(
+    "path", ["../h", "concat(/r/h, '')", "../d[@k]", "//h", "upper-case(../h)"]
+)
 def test_looking_up_from_each_row_takes_linear_time(path):
     start = time.process_time()
     found = rows("/r/d", path, xml=f"<r><h>H</h><d k=''>H</d>{'<d/>' * 39_999}</r>")
