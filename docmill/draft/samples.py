@@ -28,6 +28,8 @@ def read_samples(paths: Sequence[Path], urls: Sequence[str]) -> list[Sample]:
         raise DocmillError("Give --url once for each page, in their order, or not at all.")
     samples: dict[str, Sample] = {}
     for path, url in zip(paths, urls or [""] * len(paths), strict=True):
+        if path.parts[:1] in (("http:",), ("https:",)):
+            raise DocmillError("Nothing is fetched. Save the page, and give its address as --url.")
         if not path.is_file():
             raise DocmillError(f"{path} is not a file.")
         if url and not is_iri(url):

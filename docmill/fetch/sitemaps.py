@@ -67,7 +67,8 @@ def _parse(snapshot: Snapshot) -> tuple[bool, list[Wanted]]:
     if resource.content_type == content_types.GZIP:
         [resource] = Decompressor().convert(resource)
     if re.match(rb"(\xef\xbb\xbf)?\s*https?://", resource.read(_LARGEST)):
-        return False, list(map(Wanted, resource.text().split()))
+        lines = map(str.strip, resource.text().splitlines())
+        return False, [Wanted(line) for line in lines if line]
     root = XmlReader(Entities((), ())).parse(resource, _LARGEST)
     kind = str(root.tag).rpartition("}")[2]
     if kind not in ("urlset", "sitemapindex"):

@@ -131,6 +131,11 @@ def test_without_an_endpoint_nothing_is_contacted(server, monkeypatch):
     assert server.questions == []
 
 
+def test_a_url_in_place_of_a_page_is_not_fetched(server, capsys):
+    assert main(["draft", server.url, "--type", "Article"]) == 2
+    assert "Save the page" in capsys.readouterr().err
+
+
 def test_an_excerpt_is_well_formed_and_keeps_words_apart():
     text = excerpt(xhtml.parse(f"<p>Buy <b>red</b> <script>x</script>tea</p>{PAGE}"), 300)
     assert len(text) <= 300

@@ -142,6 +142,12 @@ def test_sitemap_indexes_with_gzip_a_pattern_and_a_limit(fetch, site):
         fetch({"sitemap": f"{site.url}/none"})
 
 
+def test_a_text_sitemap_has_one_url_on_each_line(fetch, site):
+    site.pages = {"/map": f"{site.url}/a b\r\n\r\n", "/a%20b": "A"}
+    fetched = fetch({"sitemap": f"{site.url}/map"})
+    assert (list(fetched.bodies.values()), fetched.reasons) == ([b"A"], {})
+
+
 def test_nothing_leads_to_a_file_or_to_an_unnamed_private_address(fetch, site, other_site, project):
     secret, private = project.write("secret.txt", "secret").as_uri(), f"{other_site.url}/a"
     other_site.pages = {"/a": "A"}

@@ -48,6 +48,37 @@ def test_every_syntax_with_a_blank_node(validate, name, data):
     assert validate(data, NEEDS_Q.replace("2", "1"), name=name)[0] == 0
 
 
+RDF_XML = """<!DOCTYPE r:RDF [<!ENTITY e "http://e/">]>
+<r:RDF xmlns:r="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns="http://e/">
+<r:Description r:about="&e;n"><p>a<![CDATA[<b>]]>c<!-- note -->d</p></r:Description></r:RDF>"""
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("a.nt", '<http://e/m> <http://e/p> "x" .\r<http://e/n> <http://e/p> "a<b>cd" .\r'),
+        ("a.rdf", RDF_XML),
+    ],
+)
+def test_no_part_of_a_file_is_passed_over(validate, name, data):
+    shapes = ":S sh:targetNode :n ; sh:property [ sh:path :p ; sh:hasValue 'a<b>cd' ] ."
+    assert validate(data, shapes, name=name)[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "message"),
+    [
+        ("a.rdf", RDF_XML.removesuffix("</r:RDF>"), "Premature end"),
+        ("a.json", '{"@id": "http://e/a b", "http://e/p": 1}', "'http://e/a b' has a space"),
+        ("a.json", '{"@type": ["Blog Posting"]}', "'Blog Posting' has a space"),
+        ("a.json", '"text"', "neither an object nor a list"),
+    ],
+)
+def test_data_that_would_be_read_in_part_is_not_checked(validate, name, data, message):
+    code, _, error = validate(data, NEEDS_Q, name=name)
+    assert (code, message in error) == (2, True)
+
+
 def test_several_shapes_files_add_up(validate):
     _, out, _ = validate(":n :p :m .", NEEDS_Q, ":T sh:targetNode :n ; sh:class :A .")
     assert len(list(turtle(out).objects(None, SH.result))) == 2
