@@ -7,6 +7,7 @@ from difflib import get_close_matches
 TOO_DEEP = "it is nested more than 2,048 deep"  # libxml2's limit for XML and HTML
 _OF_THE_MACHINE = (
     errno.EDQUOT,
+    errno.EFBIG,
     errno.EIO,
     errno.EMFILE,
     errno.ENFILE,

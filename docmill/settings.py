@@ -5,8 +5,17 @@ from pathlib import Path
 from typing import Any
 
 ANY_LANGUAGE = "default"
+SNAPSHOTS = Path("snapshots")
 DEFAULT_MODEL = "en_core_web_md"
 DEFAULT_MAPPING = Path(__file__).parent / "materialize" / "default.yarrrml.yml"
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What one input may take before it is rejected. A large file is allowed more."""
+
+    seconds: float = 60
+    memory_mb: float = 4000
 
 
 @dataclass(frozen=True)
@@ -103,6 +112,13 @@ class FetchSettings:
 
 
 @dataclass(frozen=True)
+class Publication:
+    endpoint: str
+    graph: str
+    credentials: dict[str, str] = field(default_factory=dict)  # names of variables
+
+
+@dataclass(frozen=True)
 class Dataset:
     name: str
     inputs: tuple[str, ...]
@@ -118,6 +134,9 @@ class Dataset:
     vocabulary: Path | None = None
     exports: tuple[str, ...] = ()
     on_violation: str = "report"
+    limits: Limits = field(default_factory=Limits)
+    max_rejected: float | None = None  # a share if it is below 1
+    publish: Publication | None = None
     base_iri: str = "https://example.org/id/"
     part_mb: float = 12
     shard_mb: float = 5
@@ -125,6 +144,11 @@ class Dataset:
     @property
     def base_of_ids(self) -> str | None:
         return None if self.convert.id else self.base_iri
+
+    @property
+    def can_fail(self) -> bool:
+        """Whether its summary is judged."""
+        return self.on_violation == "fail" or self.max_rejected is not None
 
     @property
     def has_own_mapping(self) -> bool:

@@ -1,0 +1,1 @@
+"""Keep an input that hangs, crashes or devours memory from costing more than itself."""

@@ -1,0 +1,96 @@
+"""Mark the work on one input, so that a supervisor knows what to blame."""
+
+import mmap
+import os
+from collections.abc import Mapping
+
+from docmill.errors import UnusableInput
+
+# An input's number, after the numbers of those that it lies in: archive, file, record.
+Position = tuple[int, ...]
+OUT_OF_MEMORY = 113  # an exit status
+_BEATS, _SIZE, _LARGEST, _DEPTH, _NUMBERS = range(5)
+
+
+class Progress:
+    """Where a worker is, in memory that it shares with its supervisor."""
+
+    def __init__(self, faults: Mapping[Position, str], resume_at: Position, memory: int) -> None:
+        self.cells = memoryview(mmap.mmap(-1, mmap.PAGESIZE)).cast("q")
+        self.faults, self.resume_at, self.memory = faults, resume_at, memory
+
+    @property
+    def position(self) -> Position:
+        return tuple(self.cells[_NUMBERS : _NUMBERS + self.cells[_DEPTH]])
+
+    @property
+    def beats(self) -> int:
+        return self.cells[_BEATS]
+
+    @property
+    def size(self) -> int:
+        return self.cells[_SIZE]
+
+    @property
+    def largest_size(self) -> int:
+        return self.cells[_LARGEST]
+
+    def refusal(self) -> str | None:
+        position = self.position
+        has_passed = position < self.resume_at[: len(position)]
+        return "it has been tried" if has_passed else self.faults.get(position)
+
+
+_progress: Progress | None = None
+
+
+def report_to(progress: Progress) -> None:
+    global _progress
+    _progress = progress
+
+
+def beat() -> None:
+    """The input has given a record, so its deadline starts anew."""
+    if _progress:
+        _progress.cells[_BEATS] += 1
+
+
+class guard:
+    """Raises UnusableInput for an input that ended an earlier worker. It must not span a yield."""
+
+    def __init__(self, size: int = 0) -> None:
+        self._size = size
+
+    def __enter__(self) -> None:
+        if not _progress:
+            return
+        cells = _progress.cells
+        depth, self._outer_size = cells[_DEPTH], cells[_SIZE]
+        cells[_NUMBERS + depth] += 1
+        cells[_NUMBERS + depth + 1] = 0
+        cells[_LARGEST] = max(cells[_LARGEST], self._size)
+        cells[_BEATS] += 1
+        cells[_DEPTH], cells[_SIZE] = depth + 1, self._size
+        if _progress.faults and (reason := _progress.refusal()):
+            self.__exit__(None)
+            raise UnusableInput(reason)
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        if not _progress:
+            return
+        if kind and issubclass(kind, MemoryError) and _machine_has(_progress.memory):
+            os._exit(OUT_OF_MEMORY)
+        if kind is SystemExit:  # a plugin's way to give up
+            os._exit(1)
+        cells = _progress.cells
+        cells[_BEATS] += 1
+        cells[_DEPTH], cells[_SIZE] = cells[_DEPTH] - 1, self._outer_size
+
+
+def _machine_has(size: int) -> bool:
+    """If it has not, then the machine is to blame and not the input."""
+    try:
+        mmap.mmap(-1, size).close()
+    except OSError:
+        return False
+    return True

@@ -1,0 +1,138 @@
+"""Run a job in a worker process, and run it again without each input that ends the worker."""
+
+import ctypes
+import faulthandler
+import os
+import pickle
+import select
+import signal
+import sys
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from typing import BinaryIO, NoReturn
+
+from docmill.errors import DocmillError
+from docmill.isolation.guard import OUT_OF_MEMORY, Position, Progress, report_to
+from docmill.settings import Limits
+
+_POLL_SECONDS = 0.2
+_SECONDS_PER_BYTE = 5 / 1e6
+_MEMORY_PER_BYTE = 20
+_CRASHES = (signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, signal.SIGILL, signal.SIGSEGV)
+_PR_SET_PDEATHSIG = 1
+
+
+def supervise(job: Callable[[], None], limits: Limits) -> None:
+    """`job` must write its outputs from the start each time, and guard its inputs in one order.
+
+    After a fault it runs on from there, only to find further faults, and then once more in full.
+    So an input is converted at most twice, however many of its neighbours are bad.
+    """
+    faults: dict[Position, str] = {}
+    resume_at: Position = ()
+    while True:
+        progress = Progress(faults, resume_at, int(limits.memory_mb * 1e6))
+        if reason := _attempt(job, progress, limits):
+            if not progress.position:
+                raise DocmillError(f"A job ended between two inputs: {reason}.")
+            resume_at = progress.position
+            faults[resume_at] = reason
+        elif resume_at:
+            resume_at = ()
+        else:
+            return
+
+
+def _attempt(job: Callable[[], None], progress: Progress, limits: Limits) -> str | None:
+    """Why the input at the worker's position is unusable, or None if the job came to its end."""
+    read_end, write_end = os.pipe()
+    if not (worker := os.fork()):
+        _work(job, progress, write_end)
+    os.close(write_end)
+    with open(read_end, "rb") as pipe:
+        try:
+            excess = _watch(worker, pipe, progress, limits)
+        except BaseException:
+            _end(worker)
+            raise
+        if excess:
+            _end(worker)
+        answer = b"" if excess else pipe.read()
+    status = os.waitstatus_to_exitcode(os.waitpid(worker, 0)[1])
+    if not answer:
+        return excess or _cause_of_death(status, limits)
+    if error := pickle.loads(answer):
+        raise error
+    return None
+
+
+def _work(job: Callable[[], None], progress: Progress, answer: int) -> NoReturn:
+    error: Exception | None = None
+    try:
+        if sys.platform == "linux":  # or it would write on after its supervisor is killed
+            ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        faulthandler.disable()
+        report_to(progress)
+        try:
+            job()
+        except (DocmillError, OSError) as own:
+            error = DocmillError(str(own))
+        except MemoryError:
+            error = DocmillError("The machine has run out of memory. Try fewer --cores.")
+        except BaseException:
+            error = RuntimeError(traceback.format_exc())
+        sys.stdout.flush()
+        with open(answer, "wb") as pipe:
+            pickle.dump(error, pipe)
+    finally:
+        os._exit(0)
+
+
+def _watch(worker: int, pipe: BinaryIO, progress: Progress, limits: Limits) -> str | None:
+    """Wait until the worker ends, or say which limit its input has passed."""
+    beats, silence = 0, 0.0
+    while not select.select([pipe], [], [], _POLL_SECONDS)[0]:
+        import psutil  # most short jobs never get here
+
+        process = psutil.Process(worker)
+        # Polls count, not the clock: a sleeping laptop or a slow disk is not the input's fault.
+        is_held_up = process.status() in (psutil.STATUS_DISK_SLEEP, psutil.STATUS_STOPPED)
+        silence = silence + _POLL_SECONDS * (not is_held_up) if progress.beats == beats else 0
+        beats = progress.beats
+        if not progress.position:
+            continue
+        if silence > limits.seconds + _SECONDS_PER_BYTE * progress.size:
+            return f"it gave nothing within the deadline, max_seconds: {limits.seconds:g}"
+        allowed = progress.memory + _MEMORY_PER_BYTE * progress.largest_size
+        if process.memory_info().rss > allowed:
+            return _too_much_memory(limits)
+    return None
+
+
+def _end(worker: int) -> None:
+    import psutil
+
+    process = psutil.Process(worker)
+    for own in [process, *process.children(recursive=True)]:  # a plugin may have started programs
+        with suppress(psutil.NoSuchProcess):
+            own.kill()
+
+
+def _cause_of_death(status: int, limits: Limits) -> str:
+    if status == OUT_OF_MEMORY:
+        return _too_much_memory(limits)
+    if status >= 0:
+        return f"it crashed the code that read it, with exit status {status}"
+    name = signal.Signals(-status).name
+    if -status in _CRASHES:
+        return f"it crashed the code that read it, with {name}"
+    raise DocmillError(  # from outside, so it says nothing about the input
+        f"A job was killed by {name}. Run again. If the machine ran out of memory, set "
+        "max_memory_mb below what it has, so that the input to blame is rejected."
+    )
+
+
+def _too_much_memory(limits: Limits) -> str:
+    return f"it needs more memory than allowed, max_memory_mb: {limits.memory_mb:g}"

@@ -1,0 +1,117 @@
+import ctypes
+import errno
+import os
+import signal
+import time
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from docmill.errors import DocmillError, UnusableInput
+from docmill.isolation.guard import beat, guard
+from docmill.isolation.supervisor import supervise
+from docmill.settings import Limits
+
+
+def outcomes(folder, inputs, **limits):
+    """Each input is a function, or a list of inputs, as a file is of its records."""
+
+    def attempt(own, stream):
+        try:
+            with guard():
+                if isinstance(own, list):
+                    for inner in own:
+                        attempt(inner, stream)
+                else:
+                    own()
+                    print("ok", file=stream)
+        except UnusableInput as error:
+            print(error, file=stream)
+
+    def job():
+        with (folder / "out").open("w") as stream:
+            for own in inputs:
+                attempt(own, stream)
+
+    supervise(job, Limits(**limits))
+    return (folder / "out").read_text().splitlines()
+
+
+def fine():
+    pass
+
+
+def devour():
+    held = []
+    for _ in range(300):
+        held.append(b"x" * 10_000_000)
+        time.sleep(0.01)
+
+
+@pytest.mark.parametrize(
+    ("bad", "reason"),
+    [
+        (lambda: ctypes.string_at(0), "SIGSEGV"),
+        (os.abort, "SIGABRT"),
+        (lambda: os._exit(0), "exit status 0"),
+        (lambda: exit(3), "exit status"),
+        (lambda: bytearray(10**15), "max_memory_mb: 1500"),
+        (devour, "max_memory_mb: 1500"),
+    ],
+)
+def test_a_bad_input_costs_itself(tmp_path, bad, reason):
+    first, second, third = outcomes(tmp_path, [fine, bad, fine], memory_mb=1500)
+    assert first == third == "ok" and reason in second
+
+
+def test_the_deadline_is_for_silence_and_not_for_long_work(tmp_path):
+    def steady():
+        for _ in range(60):
+            time.sleep(0.05)
+            beat()
+
+    hung, kept = outcomes(tmp_path, [lambda: time.sleep(1000), steady], seconds=2)
+    assert "max_seconds: 2" in hung and kept == "ok"
+
+
+@settings(max_examples=15)
+@given(
+    st.lists(
+        st.recursive(st.booleans(), lambda own: st.lists(own, max_size=3), max_leaves=5), max_size=4
+    )
+)
+def test_every_crash_is_pinned_on_its_own_input(tmp_path_factory, crashes):
+    def inputs(own):
+        return (
+            list(map(inputs, own))
+            if isinstance(own, list)
+            else (lambda: os._exit(1))
+            if own
+            else fine
+        )
+
+    def flat(own):
+        return [leaf for inner in own for leaf in flat(inner)] if isinstance(own, list) else [own]
+
+    found = outcomes(tmp_path_factory.mktemp("job"), inputs(crashes))
+    assert [own != "ok" for own in found] == flat(crashes)
+
+
+def test_many_crashes_do_not_multiply_the_work(tmp_path):
+    def counted():
+        with (tmp_path / "calls").open("a") as calls:
+            calls.write(".")
+
+    assert outcomes(tmp_path, [[counted, lambda: os._exit(1)] * 20]).count("ok") == 20
+    assert len((tmp_path / "calls").read_text()) == 40
+
+
+def test_trouble_from_outside_is_not_blamed_on_the_input(tmp_path):
+    def disk_is_full():
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with pytest.raises(DocmillError, match="killed by SIGKILL"):
+        outcomes(tmp_path, [lambda: os.kill(os.getpid(), signal.SIGKILL)])
+    with pytest.raises(DocmillError, match="No space"):
+        outcomes(tmp_path, [disk_is_full])
