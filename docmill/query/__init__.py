@@ -1,0 +1,1 @@
+"""Ask a finished graph questions in SPARQL."""
