@@ -10,6 +10,7 @@ min_version("9.27")
 
 
 include: "rules/common.smk"
+include: "rules/needs.smk"
 
 
 # The example must not leak into a run that brings datasets of its own.
@@ -19,6 +20,8 @@ if needs_config_file():
 
 
 DATASETS = prepare_datasets()
+OUTCOME = Outcome(results(), list(DATASETS), STARTED)
+OUTCOME.announce()
 
 
 wildcard_constraints:
@@ -42,6 +45,7 @@ include: "rules/export.smk"
 include: "rules/validate.smk"
 include: "rules/report.smk"
 include: "rules/report_page.smk"
+include: "rules/publish.smk"
 
 
 rule all:
@@ -58,12 +62,13 @@ rule all:
         reports=every_dataset([rules.validate_graph.output.report, *rules.summarize_dataset.output]),
         exports=every_export,
         page=[*rules.write_report_page.output, *page_stamp()],
-        verdicts=rules.enforce_verdicts.output if strict_datasets() else [],
+        verdicts=rules.enforce_verdicts.output if judged_datasets() else [],
+        receipts=expand(rules.publish_graph.output, dataset=published_datasets()),
 
 
 onsuccess:
-    show_summaries()
+    show(OUTCOME.summaries())
 
 
 onerror:
-    show_problems()
+    show(OUTCOME.problems())

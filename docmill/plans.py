@@ -2,13 +2,15 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from docmill import digests
 
 SUFFIX = ".jsonl"
+_SIZES = "sizes.json"
 _BATCH_FILE = re.compile(rf"([0-9a-f]{{{digests.LENGTH}}})\.")
 
 
@@ -25,6 +27,21 @@ def write(plan: Path, name: str, items: Iterable[object]) -> None:
 
 def read(plan: Path, name: str) -> list[Any]:
     return list(map(json.loads, (plan / f"{name}{SUFFIX}").read_text("ascii").splitlines()))
+
+
+def write_sizes(plan: Path, sizes: Mapping[str, int]) -> None:
+    (plan / _SIZES).write_text(json.dumps(sizes, sort_keys=True), "ascii")
+
+
+def megabytes(plan: Path, name: str) -> float:
+    """0 for a batch that is not planned, as may be asked while a plan is being replaced."""
+    path = plan / _SIZES
+    return _sizes(path, path.stat().st_mtime_ns).get(name, 0) / 1e6 if path.exists() else 0
+
+
+@lru_cache
+def _sizes(path: Path, _version: int) -> dict[str, int]:
+    return dict(json.loads(path.read_bytes()))
 
 
 def remove_superseded(plan: Path, folders: Iterable[Path]) -> None:

@@ -17,6 +17,7 @@ dependencies:
       - openpyxl==3.1.5
       - playwright==1.66.1
       - protego==0.7.0
+      - psutil==7.2.2
       - pyoxigraph==0.3.22
       - pypdfium2==5.16.1
       - python-dateutil==4.0.0

@@ -12,6 +12,7 @@ dependencies:
       - onnx==1.24.0
       - onnxruntime==1.32.0
       - platformdirs==4.16.0
+      - psutil==7.2.2
       - py-rattler==0.30.0
       - pyoxigraph==0.3.22
       - regex==2026.12.32

@@ -10,10 +10,10 @@ HOME = Path(str(workflow.current_basedir)).parent
 # A checkout runs its own package, installed or not. Scripts inherit this path.
 sys.path.insert(0, str(HOME))
 
-from docmill import logs, plans
+from docmill import plans
 from docmill.errors import DocmillError
-from docmill.report.verdict import describe
 from docmill.workflow.fingerprints import library_versions, page_fingerprint
+from docmill.workflow.outcome import Outcome
 from docmill.workflow.preparation import STEPS, prepare
 
 STARTED = time.time()
@@ -26,6 +26,8 @@ def needs_config_file():
 
 
 def config_file():
+    if IS_EXAMPLE and not (HOME / "config.yaml").exists():  # a wheel has no example
+        refuse("This folder has no config.yaml. Name your documents, or run `docmill init`.")
     return HOME / "config.yaml" if IS_EXAMPLE else Path("config.yaml")
 
 
@@ -65,7 +67,18 @@ def stamp(step):
 
 
 def every_stamp(_):
-    return [path for dataset in DATASETS for step in STEPS for path in stamp_of(dataset, step)]
+    return [
+        path for dataset in DATASETS for path in dataset_stamps(SimpleNamespace(dataset=dataset))
+    ]
+
+
+def conclusions(wildcards):
+    own = [
+        Path(wildcards.dataset, name)
+        for name in ("summary.json", ".work/store")
+        if wildcards.get("dataset")
+    ]
+    return [results() / path for path in (*own, "report.html")]
 
 
 def dataset_stamps(wildcards):
@@ -114,8 +127,16 @@ def every_export(_):
     ]
 
 
-def strict_datasets():
-    return [name for name, dataset in DATASETS.items() if dataset.settings.on_violation == "fail"]
+def judged_datasets():
+    return [dataset.settings for dataset in DATASETS.values() if dataset.settings.can_fail]
+
+
+def verdicts_if_judged(wildcards):
+    return rules.enforce_verdicts.output if DATASETS[wildcards.dataset].settings.can_fail else []
+
+
+def published_datasets():
+    return [name for name, dataset in DATASETS.items() if dataset.settings.publish]
 
 
 def planned(checkpoint, wildcard, pattern, datasets):
@@ -171,12 +192,6 @@ def every_dataset(patterns):
     return [f for name in DATASETS for f in expand([str(p) for p in patterns], dataset=name)]
 
 
-def show_summaries():
-    for path in (results() / name / "summary.json" for name in DATASETS):
-        if path.exists() and path.stat().st_mtime >= STARTED:  # an older one may be out of date
-            print(describe(path), file=sys.stderr)
-
-
-def show_problems():
-    for problem in logs.problems(results(), since=STARTED):
-        print(f"docmill: {problem}", file=sys.stderr)
+def show(lines):
+    for line in lines:
+        print(line, file=sys.stderr)

@@ -39,7 +39,12 @@ rule convert_part:
         "<results>/{dataset}/logs/parts/{part}.convert_part.log",
     conda:
         "../envs/documents.yaml"
+    threads: 1
+    resources:
+        mem_mb=growing(1000, 2, part_mb),
+        runtime=growing(20, 0.5, part_mb),
     params:
         settings=of_dataset("settings.convert"),
+        limits=of_dataset("settings.limits"),
     script:
         "../scripts/convert_part.py"

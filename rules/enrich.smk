@@ -28,10 +28,17 @@ rule enrich_shard:
     log:
         "<results>/{dataset}/logs/shards/{shard}.enrich_shard.log",
     priority: 1  # the longest jobs go first, so that short ones fill the gaps at the end
+    group:
+        "shard"
     conda:
         "../envs/entities.yaml"
+    threads: 1
+    resources:
+        mem_mb=enrich_memory,
+        runtime=enrich_minutes,
     params:
         settings=of_dataset("settings.enrich"),
         base_iri=of_dataset("settings.base_iri"),
+        limits=of_dataset("settings.limits"),
     script:
         "../scripts/enrich_shard.py"

@@ -12,6 +12,10 @@ rule export_records:
         "<results>/{dataset}/logs/export_records.log",
     conda:
         "../envs/documents.yaml"
+    threads: 1
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(10, 0.05),
     script:
         "../scripts/export_records.py"
 
@@ -29,6 +33,10 @@ rule export_name_finder:
         "<results>/{dataset}/logs/export_name_finder.log",
     conda:
         "../envs/documents.yaml"
+    threads: 1
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(10, 0.05),
     params:
         types=of_dataset("exported_types"),
     script:
@@ -46,6 +54,10 @@ rule export_rdf:
         "<results>/{dataset}/logs/{extension}.export_rdf.log",
     conda:
         "../envs/documents.yaml"
+    threads: 1
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(10, 0.05),
     params:
         prefixes=of_dataset("mapping.prefixes"),
     script:
@@ -66,5 +78,9 @@ rule export_pages:
         "<results>/{dataset}/logs/export_pages.log",
     conda:
         "../envs/documents.yaml"
+    threads: 1
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(10, 0.05),
     script:
         "../scripts/export_pages.py"

@@ -14,8 +14,14 @@ rule materialize_shard:
         account="<results>/{dataset}/.work/shards/{shard}.mapping.json",
     log:
         "<results>/{dataset}/logs/shards/{shard}.materialize_shard.log",
+    group:
+        "shard"
     conda:
         "../envs/graph.yaml"
+    threads: 1
+    resources:
+        mem_mb=growing(600, 80, shard_mb),
+        runtime=growing(5, 1, shard_mb),
     params:
         mapping=of_dataset("mapping"),
         base_iri=of_dataset("settings.base_iri"),
@@ -36,6 +42,10 @@ rule materialize_files:
         "<results>/{dataset}/logs/materialize_files.log",
     conda:
         "../envs/graph.yaml"
+    threads: 1
+    resources:
+        mem_mb=growing(600, 40, mapped_files_mb),
+        runtime=growing(10, 0.5, mapped_files_mb),
     params:
         mapping=of_dataset("mapping"),
         base_iri=of_dataset("settings.base_iri"),

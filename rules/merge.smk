@@ -15,6 +15,10 @@ rule merge_graph:
         "<results>/{dataset}/logs/merge_graph.log",
     conda:
         "../envs/graph.yaml"
+    threads: 1
+    resources:
+        mem_mb=growing(1000, 0.5),
+        runtime=growing(10, 0.005),
     script:
         "../scripts/merge_graph.py"
 
@@ -30,6 +34,10 @@ rule write_jsonld:
         "<results>/{dataset}/logs/write_jsonld.log",
     conda:
         "../envs/graph.yaml"
+    threads: 1
+    resources:
+        mem_mb=growing(500),
+        runtime=growing(10, 0.005),
     params:
         prefixes=of_dataset("mapping.prefixes"),
     script:

@@ -15,7 +15,7 @@ rule summarize_dataset:
         joins=mapped("joins"),
         graph="<results>/{dataset}/.work/graph.json",
         validation="<results>/{dataset}/.work/validation.json",
-        stamp=stamp("report"),
+        stamps=dataset_stamps,
     output:
         summary=report(
             "<results>/{dataset}/summary.json",
@@ -38,10 +38,10 @@ rule summarize_dataset:
 
 
 rule enforce_verdicts:
-    """Fail for `on_violation: fail`. It comes last, so that every result is kept."""
+    """Fail for `on_violation` or `max_rejected`. It comes last, so that every result is kept."""
     input:
         summaries=every_dataset([rules.summarize_dataset.output.summary]),
-        graphs=every_dataset([rules.write_jsonld.output.jsonld]),
+        page="<results>/report.html",
     output:
         passed="<results>/.work/passed",
     log:
@@ -50,6 +50,6 @@ rule enforce_verdicts:
     conda:
         "../envs/documents.yaml"
     params:
-        strict=strict_datasets(),
+        judged=judged_datasets(),
     script:
         "../scripts/enforce_verdicts.py"

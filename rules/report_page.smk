@@ -49,6 +49,10 @@ rule survey_dataset:
     priority: -1  # the validation takes longer, so it gets a core first
     conda:
         "../envs/documents.yaml"
+    threads: 1
+    resources:
+        mem_mb=growing(1000, 0.2),
+        runtime=growing(10, 0.005),
     params:
         prefixes=of_dataset("mapping.prefixes"),
     script:
@@ -60,6 +64,7 @@ use rule stamp_step as stamp_report_page with:
         stamp="<results>/.work/stamps/page/{fingerprint}",
     log:
         "<results>/.work/stamps/page/{fingerprint}.log",
+    localrule: True
 
 
 rule write_report_page:
@@ -84,7 +89,3 @@ rule write_report_page:
         "../envs/documents.yaml"
     script:
         "../scripts/write_report_page.py"
-
-
-# A failed verdict ends the run, so it must wait for the page that explains it.
-rules.enforce_verdicts.rule.set_input(page=rules.write_report_page.output.page)

@@ -19,6 +19,10 @@ checkpoint plan_shards:
         "<results>/{dataset}/logs/plan_shards.log",
     conda:
         "../envs/documents.yaml"
+    threads: 1
+    resources:
+        mem_mb=growing(1000, 0.05),
+        runtime=growing(10, 0.002),
     params:
         key=of_dataset("settings.convert.key"),
         shard_mb=of_dataset("settings.shard_mb"),
@@ -38,8 +42,14 @@ rule split_shard:
         originals="<results>/{dataset}/.work/shards/{shard}.originals.zip",
     log:
         "<results>/{dataset}/logs/shards/{shard}.split_shard.log",
+    group:
+        "shard"
     conda:
         "../envs/documents.yaml"
+    threads: 1
+    resources:
+        mem_mb=growing(300, 10, shard_mb),
+        runtime=growing(5, 0.1, shard_mb),
     params:
         base_iri=of_dataset("settings.base_of_ids"),
     script:

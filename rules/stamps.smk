@@ -10,8 +10,12 @@ rule stamp_step:
     localrule: True
     conda:
         "../envs/documents.yaml"
+    params:
+        # They go first, so that a run which fails leaves nothing that calls old results current.
+        conclusions=conclusions,
     shell:
         """
+        rm -rf {params.conclusions:q}
         find "$(dirname {output.stamp:q})" -type f -delete
         echo {wildcards.fingerprint} >{output.stamp:q} 2>{log:q}
         """

@@ -16,6 +16,10 @@ rule validate_documents:
         piece="shards/[0-9a-f]+|files",
     conda:
         "../envs/graph.yaml"
+    threads: 1
+    resources:
+        mem_mb=growing(600, 10),
+        runtime=growing(10, 1),
     params:
         shapes=of_dataset("settings.shapes"),
         vocabulary=of_dataset("settings.vocabulary"),
@@ -36,6 +40,10 @@ rule validate_graph:
         "<results>/{dataset}/logs/validate_graph.log",
     conda:
         "../envs/graph.yaml"
+    threads: 1
+    resources:
+        mem_mb=growing(600, 4),
+        runtime=growing(10, 0.05),
     params:
         scope=of_dataset("settings.validate"),
         shapes=of_dataset("settings.shapes"),

@@ -1,12 +1,15 @@
 """Convert one part to AXML."""
 
+from functools import partial
 from pathlib import Path
 
 from docmill import logs
 from docmill.convert.part import convert_part
+from docmill.isolation.supervisor import supervise
 
 with logs.to_file(snakemake.log[0]):
-    convert_part(
+    job = partial(
+        convert_part,
         plan=Path(snakemake.input.plan),
         part=snakemake.wildcards.part,
         settings=snakemake.params.settings,
@@ -15,3 +18,4 @@ with logs.to_file(snakemake.log[0]):
         originals=Path(snakemake.output.originals),
         account=Path(snakemake.output.account),
     )
+    supervise(job, snakemake.params.limits)

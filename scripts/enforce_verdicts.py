@@ -8,6 +8,6 @@ from docmill.report.verdict import enforce_verdicts
 with logs.to_file(snakemake.log[0]):
     enforce_verdicts(
         summaries=list(map(Path, snakemake.input.summaries)),
-        strict=snakemake.params.strict,
+        judged=snakemake.params.judged,
         passed=Path(snakemake.output.passed),
     )

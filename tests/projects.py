@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from collections import Counter
@@ -14,6 +15,7 @@ from lxml import etree
 
 HOME = Path(__file__).parent.parent
 SHARED = HOME.parent / "shared"
+SMALL = {"part_mb": 0.005, "shard_mb": 0.004}
 FINAL_FILES = ("graph.nq", "graph.jsonld", "shacl.ttl", "summary.json", "rejected.jsonl")
 
 
@@ -41,10 +43,19 @@ class Project:
         config = {"datasets": {"d": {"input": "in", "entities": False, **dataset}}, **(top or {})}
         self.write("config.yaml", yaml.safe_dump(config))
 
+    def command(self, *arguments, cores=2):
+        options = ["-s", HOME / "Snakefile", "-d", self.folder, "--cores", str(cores), *arguments]
+        return [sys.executable, "-m", "snakemake", *options]
+
     def run(self, *arguments, cores=2, succeeds=True, **environment):
-        command = ["-s", HOME / "Snakefile", "-d", self.folder, "--cores", str(cores), *arguments]
+        return self.execute(self.command(*arguments, cores=cores), succeeds, **environment)
+
+    def docmill(self, *arguments, succeeds=True, **environment):
+        return self.execute([sys.executable, "-m", "docmill", *arguments], succeeds, **environment)
+
+    def execute(self, command, succeeds=True, **environment):
         done = subprocess.run(
-            [sys.executable, "-m", "snakemake", *command],
+            command,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
@@ -69,8 +80,24 @@ class Project:
         files = sorted(self.result(stage, dataset).iterdir())
         return [element for path in files for element in etree.parse(path).iter("document")]
 
+    def listing(self):
+        return {path.relative_to(self.folder) for path in (self.folder / "results").rglob("*")}
+
+    def clean_copy(self, folder, **options):
+        """The same inputs and settings, run from nothing."""
+        ignored = shutil.ignore_patterns("results", ".snakemake")
+        shutil.copytree(self.folder, folder, ignore=ignored, dirs_exist_ok=True)
+        copy = Project(folder)
+        copy.run(**options)
+        return copy
+
     def final_bytes(self, dataset="d"):
         return {name: self.result(name, dataset).read_bytes() for name in FINAL_FILES}
+
+
+def records(numbers, word="Oslo"):
+    rows = (f"<d><id>{n}</id><text>Note {n} from {word}.</text></d>" for n in numbers)
+    return f"<r>{''.join(rows)}</r>"
 
 
 def fields_of(element):

@@ -15,6 +15,7 @@ from docmill.convert.sources import Source
 from docmill.digests import file_digest
 from docmill.document import Document
 from docmill.errors import DocmillError, UnusableInput
+from docmill.isolation.guard import beat, guard
 from docmill.original_store import OriginalStore
 from docmill.settings import ConvertSettings
 
@@ -57,6 +58,17 @@ class _Conversion:
 
     def add(self, item: Item) -> None:
         source = item.source
+        try:
+            with guard(item.weight):
+                self._add(item)
+        except UnusableInput as error:
+            url = item.capture.url if item.capture else source.url
+            self._reject(source, Rejected(url, str(error)))
+        if not (item.capture or source.problem) and file_digest(source.path) != source.digest:
+            raise DocmillError(f"{source.path} changed during the run. Run again.")
+
+    def _add(self, item: Item) -> None:
+        source = item.source
         opened = _open(item)
         files = self._pipeline.files_in(opened) if isinstance(opened, Resource) else [opened]
         for file in takewhile(lambda _: self.wants_more(), files):
@@ -65,14 +77,13 @@ class _Conversion:
                 continue
             for rejected in self._convert(file) if isinstance(file, Resource) else [file]:
                 self._reject(source, rejected)
-        if not (item.capture or source.problem) and file_digest(source.path) != source.digest:
-            raise DocmillError(f"{source.path} changed during the run. Run again.")
 
     def _convert(self, file: Resource) -> list[Rejected]:
         own, rejected, keyed_before = PartAccount(), list[Rejected](), self._pipeline.keyed
         try:
-            outcomes = islice(self._pipeline.convert(file), self._most_records)
-            self._writer.write(file, _documents(outcomes, own, rejected))
+            with guard(file.size):
+                outcomes = islice(self._pipeline.convert(file), self._most_records)
+                self._writer.write(file, _documents(outcomes, own, rejected))
         except Exception as error:
             return [rejection_for(file, error)]
         own.keyed = self._pipeline.keyed - keyed_before
@@ -101,6 +112,7 @@ def _documents(
     outcomes: Iterable[Outcome], account: PartAccount, rejected: list[Rejected]
 ) -> Iterator[Document]:
     for outcome in outcomes:
+        beat()
         if isinstance(outcome, Document):
             account.records += 1
             yield outcome

@@ -76,8 +76,12 @@ def plan_parts(
 
     plan.mkdir(parents=True, exist_ok=True)
     ranks = [rank(item.capture.name if item.capture else item.source.url) for item in items]
-    for batch in batches(ranks, [item.weight for item in items], int(part_mb * 1e6)):
-        plans.write(plan, digest(*(item.version for item in items[batch])), items[batch])
+    weights, sizes = [item.weight for item in items], {}
+    for batch in batches(ranks, weights, int(part_mb * 1e6)):
+        name = digest(*(item.version for item in items[batch]))
+        plans.write(plan, name, items[batch])
+        sizes[name] = sum(weights[batch])
+    plans.write_sizes(plan, sizes)
     plans.remove_superseded(plan, outdated)
     tally.save(account)
 

@@ -14,6 +14,7 @@ from docmill.document import Document
 from docmill.document_filter import DocumentFilter
 from docmill.errors import UnusableInput
 from docmill.iris import is_iri
+from docmill.isolation.guard import guard
 from docmill.original import Original
 from docmill.settings import ConverterSettings, ConvertSettings
 
@@ -151,7 +152,8 @@ class Pipeline:
         if inner.url == outer.url:
             return self._convert(inner, start, depth, original)
         try:
-            return list(self._convert(inner, start, depth, original))
+            with guard(inner.size):
+                return list(self._convert(inner, start, depth, original))
         except Exception as error:
             return [rejection_for(inner, error)]
 
@@ -178,9 +180,11 @@ def _through(reader: Step, stylesheet: Step, resource: Resource) -> Iterator[Out
         output.url = output.url or resource.url
         output.group_id = output.group_id or resource.group_id
         try:
-            yield from list(stylesheet.run(resource.holding(output, content_types.AXML)))
+            with guard():
+                results = list(stylesheet.run(resource.holding(output, content_types.AXML)))
         except UnusableInput as error:
-            yield Rejected(output.url, str(error))
+            results = [Rejected(output.url, str(error))]
+        yield from results
 
 
 def _why_unknown(resource: Resource) -> str:

@@ -7,6 +7,7 @@ import stat
 import tempfile
 import time
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from urllib.parse import quote
 
 from docmill.digests import file_digest
 from docmill.errors import DocmillError
+from docmill.settings import SNAPSHOTS
 
 # A file can change again within the same tick of a coarse file system clock.
 _SETTLED_AFTER_NS = 2_000_000_000
@@ -28,9 +30,9 @@ class Source(NamedTuple):
     problem: str = ""  # why the file cannot be read
 
 
-def find_sources(dataset: str, inputs: Sequence[str], results: Path, cache: Path) -> list[Source]:
+def find_sources(dataset: str, inputs: Sequence[str], results: Path, known: Path) -> list[Source]:
     """A dataset's files in the order of their URLs."""
-    digests = _DigestCache(cache)
+    digests = _DigestCache(known)
     sources = [
         _identify(url, path, digests) for url, path in list_files(dataset, inputs, results).items()
     ]
@@ -39,17 +41,21 @@ def find_sources(dataset: str, inputs: Sequence[str], results: Path, cache: Path
 
 
 def list_files(dataset: str, inputs: Sequence[str], results: Path) -> dict[str, str]:
-    """The path of each URL. Nothing under `results` is a source."""
+    """The path of each URL. What docmill has written is no source, unless an input lies in it."""
     if not inputs:
         return {}
-    own_output = os.path.join(os.path.abspath(results), "")
+    real_folder = cache(lambda folder: os.path.join(os.path.realpath(folder), ""))
+    own_folders = [real_folder(str(folder)) for folder in (results, SNAPSHOTS)]
     roots, paths = [], {}
     for entry in inputs:
         root, found = _expand(entry)
         roots.append(os.path.abspath(root))
-        files = {os.path.abspath(path): path for path in found}
-        if not os.path.join(roots[-1], "").startswith(own_output):
-            files = {full: path for full, path in files.items() if not full.startswith(own_output)}
+        skipped = tuple(own for own in own_folders if not real_folder(roots[-1]).startswith(own))
+        files = {
+            os.path.abspath(path): path
+            for path in found
+            if not real_folder(os.path.dirname(path)).startswith(skipped)
+        }
         if not files:
             raise DocmillError(
                 f"Dataset '{dataset}': the input {entry} matches no file. "

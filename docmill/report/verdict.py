@@ -1,11 +1,12 @@
 """Tell the user how a run ended."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 from docmill.errors import DocmillError
+from docmill.settings import Dataset
 
 
 def describe(summary_path: Path) -> str:
@@ -25,17 +26,32 @@ def describe(summary_path: Path) -> str:
     return "\n  ".join(lines + summary["messages"])
 
 
-def enforce_verdicts(summaries: Iterable[Path], strict: Iterable[str], passed: Path) -> None:
-    """Fail unless each of the `strict` datasets conforms."""
+def enforce_verdicts(summaries: Iterable[Path], judged: Iterable[Dataset], passed: Path) -> None:
+    paths = {path.parent.name: path for path in summaries}
     failures = [
-        f"{describe(path)}\n  The run fails because on_violation is 'fail'."
-        for path in summaries
-        if (summary := json.loads(path.read_bytes()))["dataset"] in strict
-        and not summary["conforms"]
+        "\n  ".join([describe(paths[dataset.name]), *reasons])
+        for dataset in judged
+        if (
+            reasons := list(_reasons_to_fail(dataset, json.loads(paths[dataset.name].read_bytes())))
+        )
     ]
     if failures:
         raise DocmillError("\n".join(failures))
     passed.touch()
+
+
+def _reasons_to_fail(dataset: Dataset, summary: dict[str, Any]) -> Iterator[str]:
+    if dataset.on_violation == "fail" and not summary["conforms"]:
+        yield "The run fails because on_violation is 'fail'."
+    if (most := dataset.max_rejected) is not None:
+        rejected, inputs = summary["rejected"], summary["rejected"] + summary["records"]
+        is_share = 0 < most < 1
+        if (rejected / inputs if is_share else rejected) > most:
+            allowed = f"{most * 100:g}%" if is_share else f"{most:,.0f}"
+            yield (
+                f"The run fails because {rejected:,} of {inputs:,} inputs were rejected, "
+                f"and max_rejected is {allowed}."
+            )
 
 
 def _verdict(summary: dict[str, Any]) -> str:

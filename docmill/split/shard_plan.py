@@ -6,7 +6,7 @@ The indexes are read twice, so that only a few numbers for each document stay in
 import hashlib
 import json
 from array import array
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -74,16 +74,20 @@ def _assign(entries: Iterable[Entry], limit: int) -> NDArray[np.int32]:
 def _write(assigned: Iterator[tuple[int, tuple[bytes, Entry]]], plan: Path) -> None:
     plan.mkdir(parents=True, exist_ok=True)
     hashes = defaultdict[int, "hashlib._Hash"](hashlib.sha256)
+    sizes = Counter[int]()
     while held := list(islice(assigned, _ENTRIES_HELD)):
         lines = defaultdict(list)
         for number, (files, entry) in held:
             hashes[number].update(entry.digest.encode())
+            sizes[number] += entry.length
             lines[number].append(b"[%s, %s]\n" % (files, entry.to_line().rstrip()))
         for number, own in lines.items():
             with (plan / str(number)).open("ab") as draft:
                 draft.writelines(own)
-    for number, content in hashes.items():
-        (plan / str(number)).rename(plan / f"{content.hexdigest()[: digests.LENGTH]}{plans.SUFFIX}")
+    names = {number: own.hexdigest()[: digests.LENGTH] for number, own in hashes.items()}
+    for number, name in names.items():
+        (plan / str(number)).rename(plan / f"{name}{plans.SUFFIX}")
+    plans.write_sizes(plan, {name: sizes[number] for number, name in names.items()})
 
 
 def _require_documents(dataset: str, key: str | None, accounts: list[PartAccount]) -> None:

@@ -244,6 +244,38 @@ $defs:
       on_violation:
         description: Whether a graph that does not conform fails the run.
         enum: [report, fail]
+      max_rejected:
+        description: The most inputs that may be rejected, as a number or a share such as 0.05 or 5%.
+        type: [number, string]
+        minimum: 0
+        pattern: ^\d\d?(\.\d+)? ?%$
+      max_seconds:
+        description: The seconds that one input may take without giving a record.
+        type: number
+        exclusiveMinimum: 0
+      max_memory_mb:
+        description: The megabytes of memory that a job may hold while it reads one input.
+        type: number
+        minimum: 200
+      publish:
+        description: Where to put the graph, by the SPARQL Graph Store Protocol.
+        type: object
+        additionalProperties: false
+        required: [endpoint]
+        properties:
+          endpoint:
+            description: The URL of the store, with http or https and no password.
+            type: string
+            pattern: ^https?://[^/@\s]+(/\S*)?$
+          graph:
+            description: The IRI of the graph to replace, or default.
+            type: string
+            pattern: ^(default|[A-Za-z][A-Za-z0-9+.-]*:\S+)$
+          credentials:
+            description: Headers, each with the environment variable that holds it.
+            type: object
+            propertyNames: {type: string}
+            additionalProperties: *text
 
   chain:
     description: "A list of functions, such as [{first: h1}, text]."

@@ -19,6 +19,8 @@ from docmill.settings import (
     EnrichSettings,
     EntitySettings,
     FilterSettings,
+    Limits,
+    Publication,
 )
 from docmill.validate.built_in import shapes_files
 from docmill.workflow.web_settings import fetch_settings, is_on_the_web, web_inputs
@@ -62,9 +64,22 @@ def read_dataset(name: str, own: dict[str, Any], shared: dict[str, Any], start: 
         vocabulary=_file(own["vocabulary"], start, "vocabulary") if "vocabulary" in own else None,
         mapping=_file(own["mapping"], start, "mapping") if "mapping" in own else DEFAULT_MAPPING,
         shapes=_shapes(_several(own.get("shapes", "default")), start),
+        limits=Limits(
+            own.get("max_seconds", Limits.seconds), own.get("max_memory_mb", Limits.memory_mb)
+        ),
+        max_rejected=_share_or_count(own.get("max_rejected")),
+        publish=_publication(own.get("publish"), name, shared.get("base_iri", Dataset.base_iri)),
         **pick(own, "on_violation", "validate"),
         **shared,
     )
+
+
+def _share_or_count(value: float | str | None) -> float | None:
+    return float(value.removesuffix("%")) / 100 if isinstance(value, str) else value
+
+
+def _publication(own: dict[str, Any] | None, dataset: str, base_iri: str) -> Publication | None:
+    return Publication(**{"graph": f"{base_iri}graph/{dataset}", **own}) if own else None
 
 
 def _convert(own: dict[str, Any], start: Path) -> ConvertSettings:

@@ -38,6 +38,7 @@ def library_versions() -> dict[str, str]:
 def _code(stage: str) -> str:
     modules = [
         *sorted(_PACKAGE.glob("*.py")),
+        *sorted((_PACKAGE / "isolation").glob("*.py")),
         *sorted((_PACKAGE / stage).rglob("*.py")),
         *sorted((_PACKAGE / stage).rglob("*.xsl")),
     ]

@@ -13,7 +13,7 @@ from docmill.convert.warc.capture import Capture
 from docmill.enrich.entities import models
 from docmill.fetch_manifest import Manifest
 from docmill.materialize.reading import read_mapping
-from docmill.settings import Dataset
+from docmill.settings import SNAPSHOTS, Dataset
 from docmill.validate.shapes_graph import check_shapes
 from docmill.workflow import user_code
 from docmill.workflow.config import load_datasets
@@ -33,6 +33,7 @@ STEPS = (
     "validate",
     "report",
     "provenance",
+    "publish",
 )
 _DIGESTS = Path(".snakemake", "docmill")
 
@@ -41,7 +42,7 @@ class PreparedDataset:
     def __init__(self, settings: Dataset, results: Path) -> None:
         self.settings = settings
         self._results = results
-        self.snapshots = Path("snapshots", settings.name)
+        self.snapshots = SNAPSHOTS / settings.name
         self._fingerprints: dict[str, str] = {}
         self._converter_files = user_code.check(settings.convert)
         self._enrich_files = user_code.check(settings.enrich)
@@ -55,6 +56,7 @@ class PreparedDataset:
         self.models_to_fetch = [
             models.slug(m) for m, folder in self._own_models.items() if not folder
         ]
+        self.has_large_model = any(map(models.is_transformer, self._own_models))
         self.exported_types = (entities and entities.types) or ("PERSON",)
 
     @cached_property
@@ -105,7 +107,7 @@ class PreparedDataset:
             case "sources":
                 return "convert", (own.part_mb, own.convert.filter, self.sources, own.web), []
             case "convert":
-                return step, own.convert, self._converter_files
+                return step, (own.convert, own.limits), self._converter_files
             case "shards":
                 return "split", own.shard_mb, []
             case "split":
@@ -113,7 +115,11 @@ class PreparedDataset:
             case "enrich":
                 folders = filter(None, self._own_models.values())
                 files = sorted(path for f in folders for path in f.rglob("*") if path.is_file())
-                return step, own.enrich, [*self._enrich_files, *files]
+                return (
+                    step,
+                    (own.enrich, own.enrich.chains and own.limits),
+                    [*self._enrich_files, *files],
+                )
             case "materialize":
                 return step, own.base_iri, [own.mapping, *own.functions]
             case "files":
@@ -129,7 +135,9 @@ class PreparedDataset:
                 return step, (names, own.validate), files
             case "provenance":
                 return "report", replace(own, refresh=False), []
-        return "report", (own.has_own_mapping, own.exports), []
+            case "publish":
+                return "export", own.publish, []
+        return "report", (own.has_own_mapping, own.exports, own.on_violation, own.max_rejected), []
 
 
 def prepare(config: Mapping[str, Any], start: Path, results: Path) -> dict[str, PreparedDataset]:

@@ -1,4 +1,6 @@
-# Snakemake loads this by itself. Flags on the command line override it.
+# Snakemake loads this by itself, also beside --profile. Flags on the command line override it.
 
 # Jobs are alike and take one core each, so the default solver would only add delay.
 scheduler: greedy
+# A job that was killed is simply done again.
+rerun-incomplete: true

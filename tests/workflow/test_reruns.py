@@ -1,36 +1,11 @@
 import os
 import shutil
 
-from projects import Project
+from projects import SMALL, records
 
 from docmill.settings import DEFAULT_MAPPING
 
-SMALL = {"part_mb": 0.005, "shard_mb": 0.004}
 PER_SHARD = ("split_shard", "enrich_shard", "materialize_shard")
-
-
-def records(numbers, word="Oslo"):
-    return (
-        "<r>"
-        + "".join(f"<d><id>{n}</id><text>Note {n} from {word}.</text></d>" for n in numbers)
-        + "</r>"
-    )
-
-
-def clean_copy(project, folder, **options):
-    copy = Project(folder)
-    shutil.copytree(
-        project.folder,
-        folder,
-        ignore=shutil.ignore_patterns("results", ".snakemake"),
-        dirs_exist_ok=True,
-    )
-    copy.run(**options)
-    return copy
-
-
-def listing(project):
-    return {p.relative_to(project.folder) for p in (project.folder / "results").rglob("*")}
 
 
 def test_work_follows_change_and_ends_as_a_clean_run_does(project, tmp_path_factory):
@@ -70,9 +45,9 @@ def test_work_follows_change_and_ends_as_a_clean_run_does(project, tmp_path_fact
 
     second.unlink()
     project.run()
-    clean = clean_copy(project, tmp_path_factory.mktemp("clean"))
+    clean = project.clean_copy(tmp_path_factory.mktemp("clean"))
     assert project.final_bytes() == clean.final_bytes()
-    assert listing(project) == listing(clean)
+    assert project.listing() == clean.listing()
 
 
 def test_same_bytes_for_any_sharding_cores_and_locale(project, tmp_path_factory, small_model):
@@ -82,8 +57,8 @@ def test_same_bytes_for_any_sharding_cores_and_locale(project, tmp_path_factory,
     project.configure(SMALL, **settings)
     assert project.run().jobs["enrich_shard"] > 1
     project.configure(**settings)
-    whole = clean_copy(
-        project, tmp_path_factory.mktemp("whole"), cores=1, LC_ALL="C", PYTHONUTF8="0"
+    whole = project.clean_copy(
+        tmp_path_factory.mktemp("whole"), cores=1, LC_ALL="C", PYTHONUTF8="0"
     )
     assert project.summary()["entities"] > 30
     assert project.final_bytes() == whole.final_bytes()

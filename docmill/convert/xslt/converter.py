@@ -17,6 +17,7 @@ from docmill.convert.xslt.engine import Engine, Input, StylesheetFailed
 from docmill.convert.xslt.files import XSL, StylesheetFiles
 from docmill.document import Document
 from docmill.errors import DocmillError, UnusableInput, suggestion
+from docmill.isolation.guard import guard
 from docmill.original import Original
 from docmill.settings import ConverterSettings, ConvertSettings
 
@@ -68,10 +69,12 @@ class StylesheetConverter(Converter):
             key = self.dataset.key and _key_in(record, self.dataset.key)
             url, group_id = resource.keyed(key) if key else resource.row(number)
             try:
-                source = Input(ancestors.around(record), url, group_id, resource)
-                yield from self._apply(source, record) or [Filtered(url)]
+                with guard():
+                    source = Input(ancestors.around(record), url, group_id, resource)
+                    outputs = self._apply(source, record) or [Filtered(url)]
             except UnusableInput as error:
-                yield Rejected(url, str(error))
+                outputs = [Rejected(url, str(error))]
+            yield from outputs
 
     def _apply(self, source: Input, record: etree._Element | None) -> list[Output] | None:
         """None if the stylesheet wrote no element at all."""

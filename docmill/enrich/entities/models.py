@@ -45,6 +45,10 @@ def own_folder(model: str) -> Path | None:
     return None
 
 
+def is_transformer(model: str) -> bool:
+    return model.startswith("hf:") or model.endswith("_trf") or Path(model, "config.json").exists()
+
+
 def _data_folder(folder: Path) -> Path:
     """A packaged model keeps its data one level down."""
     for config in [

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self, TypeVar
 from docmill.document import Document, Entity
 from docmill.enrich.functions.elements import Element
 from docmill.enrich.functions.function import Function
-from docmill.errors import DocmillError
+from docmill.errors import DocmillError, is_machine_trouble
 from docmill.original import Original
 
 T = TypeVar("T")
@@ -64,9 +64,9 @@ class Node:
                     computed = (
                         list(computed) if isinstance(computed, Iterator) else sorted(computed)
                     )
-            except (DocmillError, MemoryError):
-                raise
             except Exception as error:
+                if isinstance(error, DocmillError) or is_machine_trouble(error):
+                    raise
                 computed = None
                 value = "" if self.value is self.record else as_text(self.value)[:200]
                 self.record.failures.append(

@@ -1,0 +1,5 @@
+import sys
+
+from docmill.cli.main import main
+
+sys.exit(main())
