@@ -8,7 +8,7 @@ from typing import TypedDict
 _RDF_TYPE = b"<http://www.w3.org/1999/02/22-rdf-syntax-ns#type>"
 _NODES_AT_ONCE = 20_000
 _MOST_CLASSES = 40
-_MOST_PROPERTIES = 30
+_MOST_PROPERTIES = 20
 
 
 class ClassCount(TypedDict):

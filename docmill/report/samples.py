@@ -1,7 +1,7 @@
 """Pick a few documents to show, each cut to size, with its entities and its JSON-LD."""
 
-import copy
 import json
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -18,7 +18,7 @@ from docmill.document_graphs import DocumentGraph, read_document_graphs
 from docmill.export.page_jsonld import nested
 
 MOST_SAMPLES = 60
-_FEWEST_OF_A_SHARD = 15  # reading a shard costs the same for one sample as for many
+_FEWEST_OF_A_SHARD = 20  # reading a shard costs the same for one sample as for many
 _MOST_FIELDS = 40
 _MOST_REPEATS = 5
 _LONGEST_FIELD = 4_000
@@ -26,6 +26,7 @@ _LONGEST_DOCUMENT = 8_000
 _SHORTEST_FIELD = 200
 _LONGEST_LITERAL = 240
 _LONGEST_JSONLD = 8_000
+_PARSER = etree.XMLParser(huge_tree=True)
 
 # A stretch of text, and the type and IRI of the entity that it is, or two empty strings.
 Span = tuple[str, str, str]
@@ -63,16 +64,24 @@ def choose_samples(
     for path, *shard in zip(enriched, statements, owners, strict=True):
         if not (room := MOST_SAMPLES - len(chosen)):
             break
-        elements = list(document_xml.read_elements(path))
-        count = min(quota, room, len(elements))
-        for element in (elements[place * len(elements) // count] for place in range(count)):
-            chosen[element.get("id", "")] = copy.deepcopy(element), path.name  # frees the shard
+        for element in _evenly_spaced(path, min(quota, room)):
+            chosen[element.get("id", "")] = element, path.name
         shards.append((shard[0], shard[1]))
     graphs = {own.id: own for own in read_document_graphs(shards, joins) if own.id in chosen}
     return [
         _sample(element, shard, graphs.get(iri, DocumentGraph(iri, "", [])))
         for iri, (element, shard) in chosen.items()
     ]
+
+
+def _evenly_spaced(shard: Path, most: int) -> Iterator[etree._Element]:
+    """Only these are parsed. Text is escaped, so a tag in the bytes is a real one."""
+    data = shard.read_bytes()
+    starts = [found.start() for found in re.finditer(b"<document ", data)]
+    count = min(most, len(starts))
+    for start in (starts[place * len(starts) // count] for place in range(count)):
+        end = data.index(b"</document>", start) + len(b"</document>")
+        yield etree.fromstring(data[start:end], _PARSER)
 
 
 def _sample(element: etree._Element, shard: str, graph: DocumentGraph) -> Sample:

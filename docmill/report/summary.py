@@ -111,6 +111,7 @@ def _summary(
         "captures": sum(part.captures for part in accounts.parts),
         "filtered": sum(part.filtered for part in accounts.parts)
         + sum(shard.filtered for shard in accounts.enriched),
+        "filtered_after_enrichment": sum(shard.filtered for shard in accounts.enriched),
         "rejected": rejected,
         "records": sum(part.records for part in accounts.parts),
         "documents": sum(shard.documents for shard in accounts.enriched),
