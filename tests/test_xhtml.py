@@ -1,6 +1,9 @@
 import html5rdf
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from lxml import etree
+from resiliparse.parse.html import HTMLTree
 
 from docmill import xhtml
 from docmill.document_xml import legal_text
@@ -57,3 +60,27 @@ def test_real_pages_have_the_words_that_another_html5_parser_finds(shared):
 )
 def test_markup_that_xml_forbids_keeps_its_text(html, text):
     assert "".join(etree.fromstring(etree.tostring(xhtml.parse(html))).itertext()) == text
+
+
+PIECES = [
+    *"<svg> </svg> <math> <style> </style> <script> </script> <!-- --> <template> <link>".split(),
+    *"<o:br> <pre> <textarea> <noscript> <plaintext> <foreignObject> <td> <a <c$ > < = /".split(),
+    *'" é &amp; &nbsp; &#13; &#1; ]]> <?a <![CDATA[ xlink:href=a viewbox=1 xmlns=a'.split(),
+    *"   \n\t",
+]
+
+
+def assert_both_routes_agree(html):
+    page = HTMLTree.parse(html)
+    walked = xhtml.from_node(page.document.query_selector("html"))
+    assert etree.tostring(xhtml.parse(html), method="c14n") == etree.tostring(walked, method="c14n")
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
+def test_the_fast_route_gives_the_same_tree(html):
+    assert_both_routes_agree(html)
+
+
+def test_the_fast_route_gives_the_same_tree_for_real_pages(shared):
+    for page in (shared / "corpus/html").rglob("*.html"):
+        assert_both_routes_agree(page.read_text("utf-8", "replace"))
