@@ -9,6 +9,7 @@ dependencies:
       - lxml==6.2.1
       - morph-kgc==2.10.0
       - pandas==2.3.3
+      - psutil==7.2.2
       - pyoxigraph==0.3.22
       - pyshacl==0.31.0
       - rdflib==7.2.1

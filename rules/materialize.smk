@@ -25,6 +25,7 @@ rule materialize_shard:
     params:
         mapping=of_dataset("mapping"),
         base_iri=of_dataset("settings.base_iri"),
+        limits=of_dataset("settings.limits"),
     script:
         "../scripts/materialize_shard.py"
 
@@ -49,5 +50,6 @@ rule materialize_files:
     params:
         mapping=of_dataset("mapping"),
         base_iri=of_dataset("settings.base_iri"),
+        limits=of_dataset("settings.limits"),
     script:
         "../scripts/materialize_files.py"

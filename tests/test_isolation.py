@@ -3,6 +3,7 @@ import errno
 import os
 import signal
 import time
+from contextlib import suppress
 
 import pytest
 from hypothesis import given, settings
@@ -17,12 +18,12 @@ from docmill.settings import Limits
 def outcomes(folder, inputs, **limits):
     """Each input is a function, or a list of inputs, as a file is of its records."""
 
-    def attempt(own, stream):
+    def attempt(own, name, stream):
         try:
-            with guard():
+            with guard(name):
                 if isinstance(own, list):
-                    for inner in own:
-                        attempt(inner, stream)
+                    for number, inner in enumerate(own):
+                        attempt(inner, number, stream)
                 else:
                     own()
                     print("ok", file=stream)
@@ -31,8 +32,8 @@ def outcomes(folder, inputs, **limits):
 
     def job():
         with (folder / "out").open("w") as stream:
-            for own in inputs:
-                attempt(own, stream)
+            for number, own in enumerate(inputs):
+                attempt(own, number, stream)
 
     supervise(job, Limits(**limits))
     return (folder / "out").read_text().splitlines()
@@ -105,6 +106,22 @@ def test_many_crashes_do_not_multiply_the_work(tmp_path):
 
     assert outcomes(tmp_path, [[counted, lambda: os._exit(1)] * 20]).count("ok") == 20
     assert len((tmp_path / "calls").read_text()) == 40
+
+
+def test_blame_is_right_where_one_step_feeds_the_next(tmp_path):
+    def job():
+        kept = []
+        for number in range(6):
+            with suppress(UnusableInput):
+                with guard(("first", number)):
+                    number != 1 or os._exit(1)
+                with guard(("second", number)):
+                    number != 4 or os._exit(1)
+                kept.append(number)
+        (tmp_path / "out").write_text(str(kept))
+
+    supervise(job, Limits())
+    assert (tmp_path / "out").read_text() == "[0, 2, 3, 5]"
 
 
 def test_trouble_from_outside_is_not_blamed_on_the_input(tmp_path):

@@ -59,7 +59,7 @@ class _Conversion:
     def add(self, item: Item) -> None:
         source = item.source
         try:
-            with guard(item.weight):
+            with guard(item.position, item.weight):
                 self._add(item)
         except UnusableInput as error:
             url = item.capture.url if item.capture else source.url
@@ -81,7 +81,7 @@ class _Conversion:
     def _convert(self, file: Resource) -> list[Rejected]:
         own, rejected, keyed_before = PartAccount(), list[Rejected](), self._pipeline.keyed
         try:
-            with guard(file.size):
+            with guard(file.group_id, file.size):
                 outcomes = islice(self._pipeline.convert(file), self._most_records)
                 self._writer.write(file, _documents(outcomes, own, rejected))
         except Exception as error:

@@ -152,7 +152,7 @@ class Pipeline:
         if inner.url == outer.url:
             return self._convert(inner, start, depth, original)
         try:
-            with guard(inner.size):
+            with guard((inner.url, inner.group_id), inner.size):
                 return list(self._convert(inner, start, depth, original))
         except Exception as error:
             return [rejection_for(inner, error)]
@@ -180,7 +180,7 @@ def _through(reader: Step, stylesheet: Step, resource: Resource) -> Iterator[Out
         output.url = output.url or resource.url
         output.group_id = output.group_id or resource.group_id
         try:
-            with guard():
+            with guard((stylesheet.name, output.url)):
                 results = list(stylesheet.run(resource.holding(output, content_types.AXML)))
         except UnusableInput as error:
             results = [Rejected(output.url, str(error))]

@@ -20,7 +20,7 @@ def derive(record: Record, functions: Mapping[str, Function[Any]]) -> list[Dropp
     for name, function in functions.items():
         known_failures = len(record.failures)
         try:
-            with guard(size):
+            with guard((document.id, name), size):
                 values = record.enrich(function).values(function)
         except UnusableInput as error:
             values = []

@@ -2,26 +2,31 @@
 
 import mmap
 import os
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 
 from docmill.errors import UnusableInput
 
 # An input's number, after the numbers of those that it lies in: archive, file, record.
 Position = tuple[int, ...]
 OUT_OF_MEMORY = 113  # an exit status
-_BEATS, _SIZE, _LARGEST, _DEPTH, _NUMBERS = range(5)
+_BEATS, _CULPRIT, _SIZE, _LARGEST, _DEPTH, _NUMBERS = range(6)
 
 
 class Progress:
     """Where a worker is, in memory that it shares with its supervisor."""
 
-    def __init__(self, faults: Mapping[Position, str], resume_at: Position, memory: int) -> None:
+    def __init__(self, faults: Mapping[int, str], resume_at: Position, memory: int) -> None:
         self.cells = memoryview(mmap.mmap(-1, mmap.PAGESIZE)).cast("q")
         self.faults, self.resume_at, self.memory = faults, resume_at, memory
 
     @property
     def position(self) -> Position:
         return tuple(self.cells[_NUMBERS : _NUMBERS + self.cells[_DEPTH]])
+
+    @property
+    def culprit(self) -> int:
+        """A hash of the input's name. Its position can shift when others are left out."""
+        return self.cells[_CULPRIT]
 
     @property
     def beats(self) -> int:
@@ -38,7 +43,7 @@ class Progress:
     def refusal(self) -> str | None:
         position = self.position
         has_passed = position < self.resume_at[: len(position)]
-        return "it has been tried" if has_passed else self.faults.get(position)
+        return "it has been tried" if has_passed else self.faults.get(self.culprit)
 
 
 _progress: Progress | None = None
@@ -58,14 +63,15 @@ def beat() -> None:
 class guard:
     """Raises UnusableInput for an input that ended an earlier worker. It must not span a yield."""
 
-    def __init__(self, size: int = 0) -> None:
-        self._size = size
+    def __init__(self, name: Hashable, size: int = 0) -> None:
+        self._name, self._size = name, size
 
     def __enter__(self) -> None:
         if not _progress:
             return
         cells = _progress.cells
-        depth, self._outer_size = cells[_DEPTH], cells[_SIZE]
+        depth, self._outer = cells[_DEPTH], (cells[_CULPRIT], cells[_SIZE])
+        cells[_CULPRIT] = hash((cells[_CULPRIT], self._name))
         cells[_NUMBERS + depth] += 1
         cells[_NUMBERS + depth + 1] = 0
         cells[_LARGEST] = max(cells[_LARGEST], self._size)
@@ -84,7 +90,8 @@ class guard:
             os._exit(1)
         cells = _progress.cells
         cells[_BEATS] += 1
-        cells[_DEPTH], cells[_SIZE] = cells[_DEPTH] - 1, self._outer_size
+        cells[_DEPTH] -= 1
+        cells[_CULPRIT], cells[_SIZE] = self._outer
 
 
 def _machine_has(size: int) -> bool:

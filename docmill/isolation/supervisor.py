@@ -24,20 +24,19 @@ _PR_SET_PDEATHSIG = 1
 
 
 def supervise(job: Callable[[], None], limits: Limits) -> None:
-    """`job` must write its outputs from the start each time, and guard its inputs in one order.
+    """`job` must write its outputs from the start each time.
 
     After a fault it runs on from there, only to find further faults, and then once more in full.
     So an input is converted at most twice, however many of its neighbours are bad.
     """
-    faults: dict[Position, str] = {}
+    faults: dict[int, str] = {}
     resume_at: Position = ()
     while True:
         progress = Progress(faults, resume_at, int(limits.memory_mb * 1e6))
         if reason := _attempt(job, progress, limits):
             if not progress.position:
                 raise DocmillError(f"A job ended between two inputs: {reason}.")
-            resume_at = progress.position
-            faults[resume_at] = reason
+            resume_at, faults[progress.culprit] = progress.position, reason
         elif resume_at:
             resume_at = ()
         else:

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from docmill.accounts import DroppedValue
 from docmill.digests import digest
+from docmill.errors import is_machine_trouble
 from docmill.iris import is_iri, node_iri
+from docmill.isolation.guard import guard
 from docmill.materialize import functions, morph, rdf_terms
 from docmill.materialize.cells import Row
 from docmill.materialize.function_values import Result, as_texts
@@ -89,8 +91,11 @@ class Table:
             results.append([])
             for arguments in function.combinations(choices):
                 try:
-                    results[-1].append(function(arguments))
+                    with guard((value.function, repr(arguments))):
+                        results[-1].append(function(arguments))
                 except (Exception, SystemExit) as error:
+                    if is_machine_trouble(error):
+                        raise
                     self.drop(
                         origin, ", ".join(map(str, arguments)), f"{value.function} failed: {error}"
                     )

@@ -121,7 +121,7 @@ class PreparedDataset:
                     [*self._enrich_files, *files],
                 )
             case "materialize":
-                return step, own.base_iri, [own.mapping, *own.functions]
+                return step, (own.base_iri, own.limits), [own.mapping, *own.functions]
             case "files":
                 files = self.mapping.source_files
                 return "convert", self.fingerprint("materialize"), files

@@ -92,6 +92,23 @@ def test_a_function_that_hangs_costs_one_field(project):
     assert "max_seconds" in json.loads(project.result("dropped.jsonl").read_text())["reason"]
 
 
+def test_a_mapping_s_function_that_crashes_costs_one_value(project):
+    project.write("in/a.xml", records([1, 2, 3]))
+    project.write(
+        "f.py",
+        "import os\n@udf(fun_id='urn:f', text='urn:text')\ndef f(text): return os.abort() if text == '2' else text",
+    )
+    project.write(
+        "m.yml",
+        "mappings:\n  m:\n    sources: [[__DOCUMENT__~xpath, /document]]\n    s: __ID__\n"
+        "    po: [{p: 'http://x/p', o: {function: 'urn:f', parameters: [['urn:text', \"$(content[@name='id'])\"]]}}]",
+    )
+    project.configure(mapping="m.yml", functions="f.py")
+    project.run()
+    assert project.summary()["triples"] == 2
+    assert "SIGABRT" in json.loads(project.result("dropped.jsonl").read_text())["reason"]
+
+
 def test_max_rejected_fails_the_run_and_keeps_the_results(project):
     project.write("in/a.xml", records(range(9)))
     project.write("in/b.xml", "<broken")

@@ -69,7 +69,7 @@ class StylesheetConverter(Converter):
             key = self.dataset.key and _key_in(record, self.dataset.key)
             url, group_id = resource.keyed(key) if key else resource.row(number)
             try:
-                with guard():
+                with guard((self._name, number)):
                     source = Input(ancestors.around(record), url, group_id, resource)
                     outputs = self._apply(source, record) or [Filtered(url)]
             except UnusableInput as error:
