@@ -31,7 +31,7 @@ def urls_in(path: Path) -> list[Wanted | Unlisted]:
 
 def _read(file: Resource, suffix: str) -> Iterator[Wanted | Unlisted]:
     if suffix not in _TABLES:
-        lines = [own for own in map(str.strip, file.text().splitlines()) if own and own[0] != "#"]
+        lines = [own for own in file.text().splitlines() if own.strip()[:1] not in ("", "#")]
         if not _is_table(lines, suffix):
             cells = filter(None, map(_as_cell, lines))
             yield from (Wanted(cell) for cell in cells if cell.lower() != "url")
@@ -51,19 +51,20 @@ def _read(file: Resource, suffix: str) -> Iterator[Wanted | Unlisted]:
 
 def _as_cell(line: str) -> str:
     """Without the quotes and empty columns that a spreadsheet adds."""
-    cell = line.strip(",; \t")
+    cell = line.strip().strip(",; \t")
     return quoted[1].strip() if (quoted := _QUOTED.fullmatch(cell)) else cell
 
 
 def _is_table(lines: Sequence[str], suffix: str) -> bool:
     """A URL may hold a comma or a semicolon, so one line proves nothing."""
     for line in takewhile(lambda own: not _URL.search(own), lines):
-        names = [name for own in _SEPARATOR.split(line.lower()) if (name := own.strip('" '))]
+        names = [name for own in _SEPARATOR.split(line.lower()) if (name := own.strip('" \xa0'))]
         if "url" in names:
             return len(names) > 1
     separator = _SEPARATOR if suffix in (".csv", ".tsv") else re.compile("\t")
-    rows = [_as_cell(line) for line in lines if _URL.search(line)]
-    return bool(rows) and all(map(separator.search, rows))
+    rows = [_QUOTED.sub("cell", line) for line in lines if _URL.search(line)]
+    has_cells = any(separator.search(_as_cell(row)) for row in rows)
+    return has_cells and all(map(separator.search, rows))
 
 
 def _column(rows: Sequence[Document]) -> str:
@@ -72,6 +73,8 @@ def _column(rows: Sequence[Document]) -> str:
     if named := next((name for name, _ in fields if name.lower() == "url"), ""):
         return named
     names = list(dict.fromkeys(name for name, value in fields if _URL.match(value)))
+    if any(_URL.match(name) for name in names):
+        raise UnusableInput("its first row cannot be told from a header. Add one with 'url'")
     if len(names) > 1:
         raise UnusableInput(f"both '{names[0]}' and '{names[1]}' hold URLs. Name one 'url'")
     return names[0] if names else "url"

@@ -314,6 +314,8 @@ def test_mistakes_in_the_settings(entry, message):
         ("u.csv", 'url,note\n{0}/a,1\n,to do\n"{0}/b,c",3\n', ["u.csv?row=2"]),
         ("u.txt", "Address\tStatus\n{0}/a\t200\n{0}/b,c\t200\n", []),
         ("u.csv", "{0}/a;First\n{0}/b,c;Second\n", []),
+        ("u.csv", '{0}/a,First\n"{0}/b,c",\n', []),
+        ("u.txt", "{0}/a\tFirst\n{0}/b,c\t\n", []),
         ("u.json", '["{0}/a", "{0}/b,c"]', []),
     ],
 )
@@ -329,6 +331,7 @@ def test_a_bad_line_of_a_list_costs_only_itself(fetch, site, project, name, text
     [
         ("example.com/a\nexample.com/b\n", "no URL that starts with http:// or https://"),
         ("url,n\nexample.com/a,1\n", "no URL that starts with http:// or https://"),
+        ("http://a.invalid/,x\nb.invalid,y\nhttp://c.invalid/,y\n", "told from a header"),
         ("from,to\nhttp://a.invalid/,http://b.invalid/\n", "'from' and 'to'.*Name one 'url'"),
     ],
 )
