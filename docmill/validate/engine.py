@@ -18,6 +18,7 @@ from typing import Any, NamedTuple
 
 import pyshacl
 from pyshacl import Shape, Validator
+from pyshacl.constraints import ALL_CONSTRAINT_PARAMETERS, CONSTRAINT_PARAMETERS_MAP
 from pyshacl.constraints.constraint_component import ConstraintComponent
 from pyshacl.constraints.core import (
     cardinality_constraints,
@@ -71,6 +72,8 @@ _JUDGE_THE_VALUE_ALONE = (
     value_constraints.DatatypeConstraintComponent,
     value_constraints.NodeKindConstraintComponent,
 )
+_UNSET = (None, None)  # what pySHACL takes CONSTRAINT_PARAMS to be until its first use
+_PARAMETERS = set(ALL_CONSTRAINT_PARAMETERS), CONSTRAINT_PARAMETERS_MAP  # a list is slow to search
 _PROBE = URIRef("urn:docmill:probe")
 
 Values = dict[Node, set[Node]]  # the value nodes of each focus node
@@ -88,8 +91,16 @@ class CannotValidate(Exception):
 
 
 class _Targets(NamedTuple):
-    classes: frozenset[Node]
-    has_others: bool
+    nodes: list[Node]
+    classes: set[Node]
+    objects_of: list[Node]
+    subjects_of: list[Node]
+
+    def focus_nodes(self, data: Graph, classes_in_data: set[Node]) -> set[Node]:
+        """A shape for a type of schema.org also targets its subclasses, of which few occur."""
+        own = self.nodes, self.classes & classes_in_data, (), self.objects_of, self.subjects_of
+        stand_in: Any = SimpleNamespace(target=lambda: own, _advanced=False)
+        return set(Shape.focus_nodes(stand_in, data)) if any(own) else set()
 
 
 @contextmanager
@@ -119,13 +130,13 @@ class Engine:
             validator = Validator(self._nothing, shacl_graph=shapes, options={"logger": _SILENT})
             self._executor = validator.make_executor()
             self._shapes = list(validator.shacl_graph.shapes)
-            self._targets = {
-                shape: _Targets(
-                    frozenset([*classes, *implicit]), bool([*nodes, *objects, *subjects])
-                )
+            targets = {
+                shape: _Targets([*nodes], {*classes, *implicit}, [*objects], [*subjects])
                 for shape in self._shapes
+                if not shape.deactivated
                 for nodes, classes, implicit, objects, subjects in [shape.target()]
             }
+            self._targets = {shape: own for shape, own in targets.items() if any(own)}
 
     def check(self) -> None:
         """Try every shape on one node, so that a malformed one is found before the long work."""
@@ -139,10 +150,7 @@ class Engine:
         outcome = Outcome([], {})
         with self._running():
             for shape, targets in self._targets.items():
-                if shape.deactivated or not any(targets):
-                    continue
-                may_apply = targets.has_others or not classes.isdisjoint(targets.classes)
-                focus = shape.focus_nodes(data) if may_apply else set()
+                focus = targets.focus_nodes(data, classes)
                 outcome.targeted[shape.node] = focus
                 if focus:
                     _, reports = shape.validate(self._executor, data, list(focus))
@@ -151,7 +159,9 @@ class Engine:
 
     @contextmanager
     def _running(self) -> Iterator[None]:
-        originals = [(owner, name, getattr(owner, name)) for owner, name, _ in self._changes]
+        originals = [
+            (owner, name, getattr(owner, name, _UNSET)) for owner, name, _ in self._changes
+        ]
         try:
             for change in self._changes:
                 setattr(*change)
@@ -179,6 +189,7 @@ def _changes(shapes: Graph) -> list[tuple[object, str, object]]:
         (ConstraintComponent, "make_v_result", _unworded(ConstraintComponent.make_v_result)),
         (ConstraintComponent, "make_v_result_description", lambda *_, **__: ""),  # the text report
         *((module, "stringify_node", quick_name) for module in _WORD_MESSAGES),
+        (pyshacl.shape, "CONSTRAINT_PARAMS", _PARAMETERS),
         (Shape, "value_nodes", _at_once(Shape.value_nodes)),
         (Shape, "validate", _from_the_batch(Shape.validate)),
         _wrap(PropertyConstraintComponent, "_evaluate_property_shape", _only_for_failures),
