@@ -1,17 +1,14 @@
 """Time docmill beside the baseline script, on a fresh workload: end_to_end.py BENCH RECORDS...
 
-BENCH is the folder that holds make_corpus.py and baseline.py. Times count only if the graphs agree.
+Times count only if the graphs agree.
 """
 
-import argparse
 import ast
-import json
-import random
-import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
+
+from workloads import edit_one_record, make_records, options, require_equal, run, run_workflow
 
 from docmill.enrich.entities import models
 from docmill.logs import collect_garbage_rarely
@@ -20,16 +17,6 @@ from docmill.materialize.shard import materialize_shard
 from docmill.merge.jsonld import write_jsonld
 from docmill.merge.nquads import merge_graph
 from docmill.settings import DEFAULT_MODEL, Dataset
-
-SNAKEFILE = Path(__file__).parent.parent.absolute() / "Snakefile"
-
-
-def run(*arguments: object) -> tuple[float, str]:
-    """The seconds that a Python command takes, and what it prints."""
-    start = time.perf_counter()
-    command = [sys.executable, "-B", *map(str, arguments)]
-    done = subprocess.run(command, check=True, capture_output=True, text=True)
-    return time.perf_counter() - start, done.stdout
 
 
 def stage_seconds(workload: Path) -> dict[str, float]:
@@ -53,36 +40,32 @@ def stage_seconds(workload: Path) -> dict[str, float]:
 
 def compare(bench: Path, records: int, seed: int, cores: int) -> str:
     model = models.fetch(DEFAULT_MODEL)
-    with tempfile.TemporaryDirectory() as folder:
-        run(bench / "make_corpus.py", folder, records, "--seed", seed)
-        workflow = ["-m", "snakemake", "-s", SNAKEFILE, "-d", folder, "--cores", cores]
-        (ours, _), (idle, _) = run(*workflow), run(*workflow)
+    with tempfile.TemporaryDirectory() as scratch:
+        folder, again = Path(scratch, "work"), Path(scratch, "again")
+        for own in (folder, again):
+            make_records(bench, own, records, seed)
+        ours, on_one_core = run_workflow(folder, cores), run_workflow(again, 1)
         theirs, printed = run(bench / "baseline.py", folder, "--model", model)
+        require_equal(folder / "results/bench", folder / "baseline")
         their_stages = ast.literal_eval(printed.rpartition("; ")[2])
         stages = "".join(
             f"\n  {name}, CPU: docmill {own:.2f} s, baseline {their_stages[name]:.1f} s, "
             f"ratio {their_stages[name] / own:.1f}"
-            for name, own in stage_seconds(Path(folder)).items()
+            for name, own in stage_seconds(folder).items()
         )
-
-        results, baseline = Path(folder, "results/bench"), Path(folder, "baseline")
-        graphs = [results / "graph.nq", baseline / "graph.nt"]
-        different = set.symmetric_difference(*(set(g.read_bytes().splitlines()) for g in graphs))
-        violations = json.loads((results / "summary.json").read_bytes())["violations"]
-        if different or violations != (baseline / "shacl.ttl").read_text().count("sh:Violation"):
-            sys.exit(f"Seed {seed}: the results differ, in {len(different)} triples.")
+        edit_one_record(folder, seed)
+        edit = run_workflow(folder, cores)
     return (
         f"{records} records, seed {seed}: docmill {ours:.1f} s, baseline {theirs:.1f} s, "
-        f"ratio {theirs / ours:.1f}; with nothing to do {idle:.1f} s{stages}"
+        f"ratio {theirs / ours:.1f}\n"
+        f"  one edit: {edit:.1f} s, ratio {theirs / edit:.1f}\n"
+        f"  one core: {on_one_core:.1f} s, {on_one_core / ours:.2f} times as long{stages}"
     )
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("bench", type=Path)
+    parser = options(__doc__)
     parser.add_argument("records", type=int, nargs="+")
-    parser.add_argument("--cores", type=int, default=2)
-    parser.add_argument("--seed", type=int, default=random.randrange(10**6))
     arguments = parser.parse_args()
     for records in arguments.records:
         print(compare(arguments.bench, records, arguments.seed, arguments.cores), flush=True)

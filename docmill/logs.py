@@ -55,8 +55,14 @@ def _usage(started: float) -> Usage:
     return Usage(
         round(time.monotonic() - started, 2),
         round(sum(own.ru_utime + own.ru_stime for own in both), 2),
-        round(max(own.ru_maxrss for own in both) / 1024),
+        round(max(_own_peak_kb() or both[0].ru_maxrss, both[1].ru_maxrss) / 1024),
     )
+
+
+def _own_peak_kb() -> int | None:
+    """On Linux, getrusage would give at least the peak of Snakemake, which started this process."""
+    status = Path("/proc/self/status")
+    return int(status.read_text().partition("VmHWM:")[2].split()[0]) if status.exists() else None
 
 
 def usages(folder: Path) -> Iterator[tuple[str, Usage]]:

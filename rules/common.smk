@@ -104,24 +104,26 @@ def fetched_pages(wildcards):
 
 
 def export_paths(wildcards):
-    patterns = {
-        "jsonl": rules.export_records.output.records,
-        "name-finder": rules.export_name_finder.output.folder,
-        "pages": rules.export_pages.output.folder,
-    }
+    """Each export's output and log."""
     extensions = {"ntriples": "nt", "rdfxml": "rdf", "turtle": "ttl"}
-    patterns |= dict.fromkeys(extensions, rules.export_rdf.output.graph)
+    makers = {
+        "jsonl": rules.export_records,
+        "name-finder": rules.export_name_finder,
+        "pages": rules.export_pages,
+        **dict.fromkeys(extensions, rules.export_rdf),
+    }
     return {
-        name: Path(
-            expand(pattern, dataset=wildcards.dataset, extension=extensions.get(name, ""))[0]
+        name: tuple(
+            Path(pattern.format(dataset=wildcards.dataset, extension=extensions.get(name)))
+            for pattern in map(str, [*maker.output, *maker.log])
         )
-        for name, pattern in patterns.items()
+        for name, maker in makers.items()
     }
 
 
 def every_export(_):
     return [
-        str(export_paths(SimpleNamespace(dataset=name))[export])
+        str(export_paths(SimpleNamespace(dataset=name))[export][0])
         for name, dataset in DATASETS.items()
         for export in dataset.settings.exports
     ]

@@ -47,7 +47,7 @@ def summarize_dataset(
     rejected: Path,
     dropped: Path,
     findings: Path,
-    exports: Mapping[str, Path],
+    exports: Mapping[str, tuple[Path, Path]],
 ) -> None:
     accounts = Accounts(
         [PartAccount.load(path) for path in parts],
@@ -67,7 +67,7 @@ def summarize_dataset(
             f"Dataset '{dataset.name}' gave no document: document_filter left out every one."
         )
     for name in exports.keys() - set(dataset.exports):
-        _remove_export(exports[name])
+        _remove_export(*exports[name])
     rejected_count = _write_lines(rejections, rejected)
     dropped_count = _write_lines(_dropped(accounts), dropped)
     documents = partial(read_document_graphs, list(zip(statements, owners, strict=True)), joins)
@@ -85,11 +85,11 @@ def _dropped(accounts: Accounts) -> Iterable[Mapping[str, object]]:
     return {tuple(value.values()): value for values in shards for value in values}.values()
 
 
-def _remove_export(path: Path) -> None:
-    """It is no longer asked for, and would go out of date."""
-    if path.is_dir():
-        shutil.rmtree(path)
-    path.unlink(missing_ok=True)
+def _remove_export(path: Path, log: Path) -> None:
+    """It is no longer asked for, and would go out of date. Without a log, it is the user's own."""
+    if log.exists():
+        shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
+        log.unlink()
 
 
 def _write_lines(records: Iterable[Mapping[str, object]], path: Path) -> int:

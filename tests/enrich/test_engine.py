@@ -1,6 +1,7 @@
 import json
 import random
 
+import numpy as np
 import pytest
 import spacy
 from hypothesis import given
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 
 from docmill.enrich.entities import recognizer, spacy_weights
 from docmill.enrich.entities.fast_engine import FastEngine
+from docmill.enrich.entities.onnx_graph import INPUT, Graph
 from docmill.enrich.entities.recognizer import StockEngine, choose_engine, load_pipeline, recognize
 
 NOT_NER = ["tok2vec", "tagger", "parser", "senter", "attribute_ruler", "lemmatizer"]
@@ -101,3 +103,15 @@ def test_weights_that_fail_the_probe_are_not_used(engines, monkeypatch):
 def test_a_ruler_is_left_out_and_offsets_stay_true(fast):
     text = "=" * 200_000 + "Yesterday Angela Merkel spoke."
     assert (200_010, 200_023, "PERSON") in recognize(fast, [text])[0]
+
+
+def test_graphs_are_what_the_stock_onnx_library_reads():
+    import onnx
+
+    graph = Graph()
+    joined = graph.step("Concat", INPUT, INPUT, axis=1)
+    run = graph.compile(graph.affine(joined, np.ones((1, 4)), np.array([0.5])))
+    onnx.checker.check_model(
+        onnx.load_from_string(graph.model.SerializeToString()), full_check=True
+    )
+    assert run(np.array([[1, 2]], np.float32)).tolist() == [[6.5]]

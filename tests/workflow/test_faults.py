@@ -209,6 +209,21 @@ def test_an_input_folder_does_not_feed_on_the_results_in_it(project, tmp_path_fa
     assert "Nothing to be done" in project.run("--config", f"input={link}", "entities=False").output
 
 
+def test_clean_up_removes_only_what_docmill_wrote(project):
+    project.write("in/a.txt", "One")
+    mine = [
+        project.write(f"results/d/{name}", "mine") for name in ("graph.nt", "pages/a", "axml/a.xml")
+    ]
+    project.configure(export="turtle")
+    project.run()
+    assert project.result("graph.ttl").exists()
+    project.write("in/a.txt", "Two")
+    project.configure()
+    project.run()
+    assert not project.result("graph.ttl").exists()
+    assert all(path.read_text() == "mine" for path in mine)
+
+
 def test_two_runs_fetch_one_model_at_once(tmp_path):
     code = "from docmill.enrich.entities import models; models.fetch('en_core_web_sm')"
     environment = os.environ | {"DOCMILL_CACHE": str(tmp_path)}

@@ -6,24 +6,38 @@ from typing import Any
 import numpy as np
 import onnxruntime
 from numpy.typing import ArrayLike, NDArray
-from onnx import TensorProto, helper, numpy_helper
+
+from docmill.enrich.entities.onnx_messages import messages
 
 Matrix = NDArray[np.float32]
 INPUT = "input"
 _TO_THE_END = 2**62
+_OPERATOR_SETS = [{"domain": "", "version": 20}, {"domain": "com.microsoft", "version": 1}]
+_TYPES = {
+    "float32": messages.TensorProto.FLOAT,
+    "int8": messages.TensorProto.INT8,
+    "int64": messages.TensorProto.INT64,
+}
+_ATTRIBUTES = {float: ("FLOAT", "f"), int: ("INT", "i"), list: ("INTS", "ints")}
 
 
 class Graph:
     """A graph from one matrix to another. A step takes and returns the name of a value."""
 
     def __init__(self) -> None:
-        self._nodes: list[Any] = []
-        self._constants: list[TensorProto] = []
+        self.model = messages.ModelProto(ir_version=9, opset_import=_OPERATOR_SETS)
+        self._graph = self.model.graph
+        self._graph.name = "entities"
 
-    def step(self, operator: str, *operands: str | ArrayLike, **attributes: Any) -> str:
+    def step(
+        self, operator: str, *operands: str | ArrayLike, domain: str = "", **attributes: Any
+    ) -> str:
         names = [name if isinstance(name, str) else self._constant(name) for name in operands]
-        result = f"step{len(self._nodes)}"
-        self._nodes.append(helper.make_node(operator, names, [result], **attributes))
+        result = f"step{len(self._graph.node)}"
+        node = self._graph.node.add(op_type=operator, domain=domain, input=names, output=[result])
+        for name, value in attributes.items():
+            kind, field = _ATTRIBUTES[type(value)]
+            node.attribute.add(name=name, type=kind, **{field: value})
         return result
 
     def rows(self, value: str, start: int, stop: int = _TO_THE_END) -> str:
@@ -39,24 +53,25 @@ class Graph:
         return self.step("Max", *(self.affine(value, weights[:, p], bias[:, p]) for p in pieces))
 
     def compile(self, output: str) -> Callable[[Matrix], Matrix]:
-        inputs, outputs = (
-            [helper.make_tensor_value_info(name, TensorProto.FLOAT, [None, None])]
-            for name in (INPUT, output)
-        )
-        graph = helper.make_graph(self._nodes, "entities", inputs, outputs, self._constants)
-        opsets = [helper.make_opsetid("", 20), helper.make_opsetid("com.microsoft", 1)]
-        model = helper.make_model(graph, ir_version=9, opset_imports=opsets)
+        matrix = {"tensor_type": {"elem_type": _TYPES["float32"], "shape": {"dim": [{}, {}]}}}
+        self._graph.input.add(name=INPUT, type=matrix)
+        self._graph.output.add(name=output, type=matrix)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1  # a job has one core
         session = onnxruntime.InferenceSession(
-            model.SerializeToString(), options, providers=["CPUExecutionProvider"]
+            self.model.SerializeToString(), options, providers=["CPUExecutionProvider"]
         )
         return lambda matrix: session.run(None, {INPUT: matrix})[0]
 
     def _constant(self, value: ArrayLike) -> str:
         array = np.asarray(value)
         if array.dtype != np.int8:
-            array = array.astype(np.float32 if array.dtype.kind == "f" else np.int64)
-        name = f"constant{len(self._constants)}"
-        self._constants.append(numpy_helper.from_array(array, name))
+            array = array.astype("<f4" if array.dtype.kind == "f" else "<i8")
+        name = f"constant{len(self._graph.initializer)}"
+        self._graph.initializer.add(
+            name=name,
+            dims=array.shape,
+            data_type=_TYPES[array.dtype.name],
+            raw_data=array.tobytes(),
+        )
         return name

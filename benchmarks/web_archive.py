@@ -1,0 +1,104 @@
+"""Time a WARC of real-sized pages, end to end: web_archive.py BENCH PAGES [--count N]
+
+PAGES is a folder of English articles. Each page of the workload is one of them with its paragraphs
+in a seeded order. The peer is warcio and trafilatura, on every core and with docmill's options, in
+front of the baseline script. Times count only if the graphs agree.
+"""
+
+import io
+import random
+import re
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from itertools import islice
+from pathlib import Path
+from xml.sax.saxutils import escape
+
+import trafilatura
+from warcio import ArchiveIterator, StatusAndHeaders, WARCWriter
+from workloads import make_records, options, require_equal, run, run_workflow
+
+from docmill.document_xml import legal_text
+from docmill.enrich.entities import models
+from docmill.settings import DEFAULT_MODEL
+
+CONFIG = """
+datasets:
+  bench:
+    input: pages.warc.gz
+    enrich: {id: [url, {regex: '\\d+$'}]}
+    entities: {fields: [text], model: {default: en_core_web_md}, tidy: false}
+    mapping: mapping.yarrrml.yml
+    shapes: [shapes.ttl]
+"""
+PARAGRAPH = re.compile(r"(?<=<p>)[^<]{80,}(?=</p>)")
+DATE_SEARCH = {"extensive_search": False, "original_date": True, "max_date": "2099-12-31"}
+
+
+def shuffled(html: str, rng: random.Random) -> bytes:
+    paragraphs = PARAGRAPH.findall(html)
+    rng.shuffle(paragraphs)
+    return PARAGRAPH.sub(lambda _: paragraphs.pop(), html).encode()
+
+
+def write_archive(pages: Path, count: int, seed: int, path: Path) -> None:
+    rng = random.Random(seed)
+    real = [
+        legal_text(own.read_text("utf-8", "replace")) for own in sorted(pages.glob("aeb-*.html"))
+    ]
+    headers = StatusAndHeaders("200 OK", [("Content-Type", "text/html; charset=utf-8")], "HTTP/1.1")
+    with path.open("wb") as stream:
+        writer = WARCWriter(stream)
+        for number in range(count):
+            url, body = f"https://example.org/{number}", io.BytesIO(shuffled(rng.choice(real), rng))
+            writer.write_record(
+                writer.create_warc_record(url, "response", body, http_headers=headers)
+            )
+
+
+def as_record(url: str, html: bytes) -> str:
+    tree = trafilatura.load_html(html.decode())
+    assert tree is not None
+    about = trafilatura.extract_metadata(tree, date_config=DATE_SEARCH, extensive=False)
+    text = trafilatura.extract(tree, fast=True, include_comments=False)
+    fields = {"id": url.rpartition("/")[2], "title": about.title, "date": about.date, "text": text}
+    return "".join(f"<{name}>{escape(own)}</{name}>" for name, own in fields.items() if own)
+
+
+def extract_records(folder: Path, cores: int) -> float:
+    start = time.perf_counter()
+    with (folder / "pages.warc.gz").open("rb") as stream, ProcessPoolExecutor(cores) as pool:
+        pages = (
+            (own.rec_headers["WARC-Target-URI"], own.content_stream().read())
+            for own in ArchiveIterator(stream)
+        )
+        for number, batch in enumerate(iter(lambda: list(islice(pages, 250)), [])):
+            records = pool.map(as_record, *zip(*batch, strict=True), chunksize=10)
+            xml = "".join(f"<doc>{record}</doc>" for record in records)
+            (folder / f"records/{number}.xml").write_text(f"<docs>{xml}</docs>", "utf-8")
+    return time.perf_counter() - start
+
+
+def main() -> None:
+    parser = options(__doc__)
+    parser.add_argument("pages", type=Path)
+    parser.add_argument("--count", type=int, default=5000)
+    arguments = parser.parse_args()
+    model = models.fetch(DEFAULT_MODEL)
+    with tempfile.TemporaryDirectory() as scratch:
+        make_records(arguments.bench, folder := Path(scratch), 0, arguments.seed)
+        (folder / "config.yaml").write_text(CONFIG)
+        write_archive(arguments.pages, arguments.count, arguments.seed, folder / "pages.warc.gz")
+        ours = run_workflow(folder, arguments.cores)
+        theirs = extract_records(folder, arguments.cores)
+        theirs += run(arguments.bench / "baseline.py", folder, "--model", model)[0]
+        require_equal(folder / "results/bench", folder / "baseline")
+    print(
+        f"{arguments.count} pages, seed {arguments.seed}: docmill {ours:.1f} s, "
+        f"peer {theirs:.1f} s, ratio {theirs / ours:.1f}"
+    )
+
+
+if __name__ == "__main__":
+    main()
