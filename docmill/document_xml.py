@@ -63,6 +63,7 @@ def _escape(text: str) -> str:
     )
 
 
+@lru_cache(maxsize=100_000)  # entities repeat their types, offsets and IRIs
 def _escape_attribute(text: str) -> str:
     return _escape(text).replace('"', "&quot;").replace("\n", "&#10;").replace("\t", "&#9;")
 

@@ -27,7 +27,7 @@ def map_alone(
     check(mapping, given)
     extractions = extractions_of(mapping)
     read_files([own for own in extractions if own.source.path], document_id, url)
-    tree = xhtml.parse(_text_of(page)) if page else None
+    tree = xhtml.parse(text_of_page(page)) if page else None
     for own in (own for own in extractions if not own.source.path):
         with locating(mapping.path, own.triples_map.name):
             if own.source.access == DOCUMENT:
@@ -42,7 +42,7 @@ def map_alone(
     return statements.joined(), statements.account
 
 
-def _text_of(page: Path) -> str:
+def text_of_page(page: Path) -> str:
     try:
         resource = replace(Resource.of_file("", page), content_type=content_types.HTML)
         return resource.text(limits.PAGE_BYTES)

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from docmill.enrich.entities import recognizer, spacy_weights
+from docmill.enrich.entities.encoder import Encoder
 from docmill.enrich.entities.fast_engine import FastEngine
 from docmill.enrich.entities.onnx_graph import INPUT, Graph
 from docmill.enrich.entities.recognizer import StockEngine, choose_engine, load_pipeline, recognize
@@ -115,3 +116,16 @@ def test_graphs_are_what_the_stock_onnx_library_reads():
         onnx.load_from_string(graph.model.SerializeToString()), full_check=True
     )
     assert run(np.array([[1, 2]], np.float32)).tolist() == [[6.5]]
+
+
+def test_no_bit_of_a_text_s_vectors_depends_on_its_neighbours(small_model):
+    nlp = recognizer.load_pipeline(small_model)
+    encoder, rng = Encoder(spacy_weights.read_weights(nlp)), random.Random(3)
+    words = "Mia Roth left Oslo for the Bank of Norway in May .".split()
+    docs = [nlp.make_doc(" ".join(rng.choices(words, k=k))) for k in [*range(1, 40), 700]]
+    types = [doc.to_array(["ORTH", "NORM"]) for doc in docs]
+    together = encoder.encode(np.concatenate(types), np.array([len(own) for own in types]))
+    alone = [encoder.encode(own, np.array([len(own)])) for own in types]
+    assert np.array_equal(together, np.concatenate(alone))
+    stock = np.concatenate([spacy_weights.stock_vectors(nlp, doc) for doc in docs])
+    assert np.allclose(together, stock, atol=2e-5)

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from docmill.enrich.entities.onnx_graph import INPUT, Graph, Matrix
+from docmill.enrich.entities.convolution import GROUP, compile_layers
+from docmill.enrich.entities.onnx_graph import Matrix
 from docmill.enrich.entities.spacy_weights import Array, NerWeights
 
-_TILE = 256  # rows encoded at a time; more would not stay in the CPU's cache
+_TILE = 512  # rows encoded at a time; more would not stay in the CPU's cache
 _PADDING = 0  # the row of the type table that holds zeros
 _MIX = np.uint64(0x9E3779B97F4A7C15)  # makes one key of two hashes
 
@@ -17,28 +18,25 @@ class Encoder:
         self._row_of_type: dict[int, int] = {}
         self._embeddings = np.zeros((1, weights.width), np.float32)
         self._reach = len(weights.layers)  # how many neighbours on each side a vector depends on
-
-        graph, value = Graph(), INPUT
-        for layer in weights.layers:  # each gives one row less at either end
-            window = [graph.rows(value, 0, -2), graph.rows(value, 1, -1), graph.rows(value, 2)]
-            mixed = graph.maxout(graph.step("Concat", *window, axis=1), layer.weights, layer.bias)
-            normal = graph.step("LayerNormalization", mixed, layer.gain, layer.shift, epsilon=1e-8)
-            value = graph.step("Add", window[1], normal)
-        self._convolve = graph.compile(value)
+        self._convolve = compile_layers(weights.layers, weights.width)
 
     def encode(self, types: Array, lengths: Array) -> Matrix:
         """Encode texts that lie end to end. `types` has a token's (ORTH, NORM) in each row."""
-        reach, stride = self._reach, _TILE - 2 * self._reach
-        # As in thinc, texts are kept apart by as many rows of padding as the layers can reach over.
-        places = np.arange(len(types)) + reach * np.repeat(np.arange(len(lengths)), lengths)
+        reach, lost = self._reach, GROUP * self._reach
+        stride = _TILE - lost
+        # As in thinc, rows of padding keep texts apart. There are enough of them, and each text
+        # starts a group, so that no bit of a text's vectors depends on its neighbours.
+        room = -(-lengths // GROUP) * GROUP + max(lost - GROUP, GROUP)
+        shifts = (np.cumsum(room) - room) - (np.cumsum(lengths) - lengths)
+        places = np.arange(len(types)) + np.repeat(shifts, lengths)
         total = (places[-1] // stride + 1) * stride
-        rows = np.full(total + 2 * reach, _PADDING)
+        rows = np.full(total + lost, _PADDING)
         rows[places + reach] = self._rows_of(types)
         vectors = np.empty((total, self._embeddings.shape[1]), np.float32)
         for start in range(0, total, stride):
-            tile = self._embeddings[rows[start : start + _TILE]]
+            tile = self._embeddings.take(rows[start : start + _TILE], axis=0)
             vectors[start : start + stride] = self._convolve(tile)
-        return vectors.take(places, axis=0)
+        return np.asarray(vectors[places])
 
     def _rows_of(self, types: Array) -> Array:
         if len(self._row_of_type) > self._max_types:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from spacy.attrs import IDX, IS_SPACE, LENGTH, NORM, ORTH, SENT_START
 from spacy.language import Language
+from spacy.tokenizer import Tokenizer
 
 from docmill.enrich.entities import spacy_weights
 from docmill.enrich.entities.decoder import Decoder
@@ -25,6 +26,8 @@ class FastEngine:
     def __init__(self, nlp: Language, batch_tokens: int = 16_384, max_types: int = 200_000) -> None:
         weights = spacy_weights.read_weights(nlp)
         self._nlp = nlp
+        if isinstance(nlp.tokenizer, Tokenizer):  # its usual cache holds only 10,000 words
+            nlp.tokenizer.max_cache_size = max_types
         self._batch_tokens = batch_tokens
         self._encoder = Encoder(weights, max_types)
         self._decoder = Decoder(weights)

@@ -11,7 +11,7 @@ from docmill.enrich.entities.onnx_messages import messages
 
 Matrix = NDArray[np.float32]
 INPUT = "input"
-_TO_THE_END = 2**62
+TO_THE_END = 2**62
 _OPERATOR_SETS = [{"domain": "", "version": 20}, {"domain": "com.microsoft", "version": 1}]
 _TYPES = {
     "float32": messages.TensorProto.FLOAT,
@@ -40,7 +40,7 @@ class Graph:
             node.attribute.add(name=name, type=kind, **{field: value})
         return result
 
-    def rows(self, value: str, start: int, stop: int = _TO_THE_END) -> str:
+    def rows(self, value: str, start: int, stop: int = TO_THE_END) -> str:
         return self.step("Slice", value, [start], [stop], [0])
 
     def affine(self, value: str, weights: NDArray[Any], bias: NDArray[Any]) -> str:
