@@ -10,7 +10,7 @@ from lxml import etree
 from docmill import xhtml
 from docmill.errors import DocmillError
 from docmill.iris import is_iri
-from docmill.materialize.alone import _text_of
+from docmill.materialize.alone import text_of_page
 
 
 class Sample(NamedTuple):
@@ -34,7 +34,7 @@ def read_samples(paths: Sequence[Path], urls: Sequence[str]) -> list[Sample]:
             raise DocmillError(f"{path} is not a file.")
         if url and not is_iri(url):
             raise DocmillError(f"--url must be an absolute URL, and '{url}' is not.")
-        tree = xhtml.parse(_text_of(path))
+        tree = xhtml.parse(text_of_page(path))
         canonical = (own.get("href", "") for own in tree.iterfind(".//link[@rel='canonical']"))
         # Some sites give every page the same canonical link.
         choices = [url] if url else [*filter(is_iri, canonical), path.resolve().as_uri()]

@@ -1,6 +1,5 @@
 """One guarded, paced HTTP request. Redirects are the caller's to follow."""
 
-import os
 import ssl
 import threading
 import time
@@ -14,7 +13,7 @@ from urllib3.exceptions import ConnectTimeoutError, HTTPError
 from urllib3.util import parse_url
 
 from docmill import __version__
-from docmill.errors import DocmillError
+from docmill.credentials import secret_headers
 from docmill.fetch.addresses import AddressGuard, Origin, normalized, origin_of
 from docmill.fetch.outcomes import Failure, Response
 from docmill.fetch.pacing import Pacer
@@ -136,13 +135,7 @@ def _certificates() -> ssl.SSLContext:
 def _credentials(variables: Mapping[str, Mapping[str, str]]) -> dict[Origin, dict[str, str]]:
     headers = {}
     for site, own in variables.items():
-        values = {header: os.environ.get(variable, "").strip() for header, variable in own.items()}
-        for header, value in values.items():
-            if not (value and value.isascii() and value.isprintable()):
-                raise DocmillError(
-                    f"fetch.credentials: the environment variable for {header} at {site} must "
-                    "be set to one line of ASCII."
-                )
+        values = secret_headers(own, site)
         headers[origin_of(site)] = headers[origin_of(site).upgraded] = values
     return headers
 
