@@ -186,3 +186,20 @@ def test_an_office_file_under_the_wrong_extension(name, parts, kind):
     assert (
         f"its content is {kind}, not {name[2:]}" in convert_bytes(package(parts), name).reasons[0]
     )
+
+
+@pytest.mark.parametrize(
+    ("drawn", "text"),
+    [
+        (rb"[(M) -111 (\310) 444 (uller came)] TJ", "Müller came"),
+        (rb"[(Garc) 27 (\302) 306 (\365a came)] TJ", "García came"),
+        (rb"(Oguz came) Tj 8.9 0 Td (\306) Tj", "Oğuz came"),
+        (
+            rb"(it\302s a \301word\301) Tj 0 -11 Td (on the next line) Tj",
+            "it\N{ACUTE ACCENT}s a `word`\non the next line",
+        ),
+    ],
+)
+def test_an_accent_joins_only_a_letter_that_it_is_drawn_on(drawn, text):
+    content = b"BT /F 10 Tf 50 750 Td %s ET" % drawn
+    assert convert_bytes(pdf(content), "a.pdf").documents[0].first("text") == text

@@ -87,3 +87,13 @@ def test_an_editor_is_not_an_author(role, is_author):
     ).fields
     assert (("author", "Ann Lee") in fields) == is_author
     assert (("surname", "Lee") in fields) != is_author
+
+
+def test_a_cited_article_s_number_is_not_the_record_s():
+    cited = "<CommentsCorrections><PMID>8</PMID></CommentsCorrections>"
+    xml = SAMPLES["PubMed"].replace("<MedlineCitation>", f"<MedlineCitation><PMID>7</PMID>{cited}")
+    [fields] = convert_bytes(xml).fields
+    assert [field for field in fields if "PMID" in field[0]] == [
+        ("PMID", "7"),
+        ("CommentsCorrections/PMID", "8"),
+    ]

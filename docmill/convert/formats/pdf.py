@@ -11,6 +11,7 @@ from pypdfium2 import raw
 
 from docmill.convert.converter import Converter
 from docmill.convert.formats.hyphens import mend_words
+from docmill.convert.formats.pdf_accents import accented_text
 from docmill.convert.formats.prose_file import best_title, prose_document
 from docmill.convert.resource import Resource
 from docmill.dates import iso_date
@@ -46,7 +47,7 @@ def _document(pdf: pypdfium2.PdfDocument) -> Document:
     pdf.init_forms()
     for page in pdf:
         layer = page.get_textpage()
-        lines = [layer.get_text_range().replace("\r\n", "\n").strip(), *_filled_in(pdf, page)]
+        lines = [accented_text(layer).replace("\r\n", "\n").strip(), *_filled_in(pdf, page)]
         pages.append("\n".join(filter(None, lines)))
         if len(pages) == 1:
             headline = mend_words(_tallest_lines(layer))

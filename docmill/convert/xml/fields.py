@@ -29,11 +29,17 @@ def record_fields(record: etree._Element) -> list[Field]:
     return [Field("element-name", qualified_name(record)), *remaining_fields(record, None)]
 
 
-def remaining_fields(record: etree._Element, taken: Set[etree._Element] | None) -> list[Field]:
-    """The fields of a record, apart from those of the elements that a preset has `taken`."""
+def remaining_fields(
+    record: etree._Element, taken: Set[etree._Element] | None, reserved: Set[str] = frozenset()
+) -> list[Field]:
+    """The fields of a record, apart from those of the elements that a preset has `taken`.
+
+    `reserved` holds the names, in lower case, of that preset's further fields.
+    """
     fields = list(_attributes(record, owner=""))
     if holds_prose(record) and (text := readable_text(record)):
         fields.append(Field("body", text))
+    reserved = _PRESET_NAMES | reserved
     pending = record[::-1]
     while pending:
         element = pending.pop()
@@ -41,7 +47,7 @@ def remaining_fields(record: etree._Element, taken: Set[etree._Element] | None) 
         if taken is not None:
             if element in taken:
                 continue
-            if local_name(element).lower() in _PRESET_NAMES:
+            if local_name(element).lower() in reserved:
                 name = f"{local_name(element.getparent())}/{name}"  # type: ignore[arg-type]
         if element.keys():
             fields += _attributes(element, name)

@@ -21,6 +21,7 @@ class Record:
         self._element = element
         self._fields: list[Field] = []
         self._taken: set[etree._Element] = set()
+        self._reserved: set[str] = set()
 
     def find(self, *paths: str) -> list[etree._Element]:
         """The elements of the first path that leads to any text."""
@@ -46,6 +47,7 @@ class Record:
         self.each_of(name, self.find(*paths), read)
 
     def each_of(self, name: str, elements: Iterable[etree._Element], read: Reader) -> None:
+        self._reserved.add(name.lower())  # a cited article's PMID must not pass for the record's
         self.add(name, *(" ".join(text.split()) for text in self.take(elements, read)))
 
     def joined(self, name: str, *paths: str, read: Reader = readable_text) -> None:
@@ -62,7 +64,7 @@ class Record:
         )
 
     def fields(self) -> list[Field]:
-        return self._fields + remaining_fields(self._element, self._taken)
+        return self._fields + remaining_fields(self._element, self._taken, self._reserved)
 
 
 def partial_date(text: str) -> str | None:
