@@ -24,7 +24,11 @@ def add_to(commands: Any) -> None:
     )
     parser.add_argument("file", type=Path, metavar="FILE")
     parser.add_argument(
-        "params", nargs="*", metavar="KEY=VALUE", help="parameters for the converter"
+        "params",
+        nargs="*",
+        type=_parameter,
+        metavar="KEY=VALUE",
+        help="parameters for the converter",
     )
     parser.add_argument(
         "-c",
@@ -45,6 +49,12 @@ def add_to(commands: Any) -> None:
     parser.add_argument("--configfile", type=Path, metavar="FILE", help="in place of config.yaml")
     parser.add_argument("--dataset", metavar="NAME", help="use this dataset's settings")
     parser.set_defaults(run=run)
+
+
+def _parameter(word: str) -> str:
+    if "=" not in word:
+        raise argparse.ArgumentTypeError(f"'{word}' has no '='. Only one file is tried at a time.")
+    return word
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -5,10 +5,10 @@ import shutil
 import sys
 import tempfile
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from docmill.accounts import EnrichAccount, PartAccount
+from docmill.accounts import DroppedValue, EnrichAccount, MappingAccount, PartAccount
 from docmill.cli.try_settings import choose_dataset
 from docmill.convert.sources import Source
 from docmill.digests import file_digest
@@ -61,8 +61,7 @@ def _stages(run: LocalRun, dataset: Dataset, work: Path) -> Iterator[tuple[str, 
     enrich_shard(
         documents, originals, dataset.enrich, dataset.base_iri, enriched, work / "records", counts
     )
-    for dropped in EnrichAccount.load(counts).dropped:
-        print(f"{dropped['source']}, {dropped['rule']}: {dropped['reason']}", file=sys.stderr)
+    _show_dropped(EnrichAccount.load(counts).dropped)
     yield "enriched", work / "enriched"
 
     _materialize(dataset, enriched, originals, work)
@@ -93,6 +92,18 @@ def _materialize(dataset: Dataset, enriched: Path, originals: Path, work: Path) 
     merge_graph(
         [of_shard[0], of_files[0]], [of_shard[1], of_files[1]], work / "graph", work / "counts"
     )
+
+    accounts = [MappingAccount.load(outputs[-1]) for outputs in (of_shard, of_files)]
+    _show_dropped(dropped for account in accounts for dropped in account.dropped)
+    if dataset.has_own_mapping:
+        unmatched = {reference for account in accounts for reference in account.unmatched}
+        for reference in sorted(unmatched.difference(*(account.matched for account in accounts))):
+            print(f"Matched nothing: {reference}", file=sys.stderr)
+
+
+def _show_dropped(values: Iterable[DroppedValue]) -> None:
+    for dropped in values:
+        print(f"{dropped['source']}, {dropped['rule']}: {dropped['reason']}", file=sys.stderr)
 
 
 def _notes(account: PartAccount, dataset: Dataset, limit: int) -> Iterator[str]:

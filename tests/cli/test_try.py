@@ -52,3 +52,37 @@ def test_exit_codes_and_messages(project):
         done = docmill_try(project.folder, *arguments)
         assert (done.returncode, done.stdout) == (code, "")
         assert message in done.stderr and "Traceback" not in done.stderr
+
+
+def test_the_graph_comes_with_what_the_mapping_missed_and_dropped(project):
+    project.write("in/a.json", '{"title": "Kites", "size": "large"}')
+    project.write(
+        "m.yml",
+        """
+mappings:
+  note:
+    sources: [[__DOCUMENT__~xpath, /document]]
+    s: __ID__
+    po:
+      - [schema:name, "$(content[@name='title'])"]
+      - [schema:text, "$(content[@name='txet'])"]
+      - [schema:size, "$(content[@name='size'] cast as xs:integer)"]
+""",
+    )
+    project.configure(mapping="m.yml")
+    done = docmill_try(project.folder, "in/a.json", "--stage", "graph")
+    assert done.returncode == 0 and '"Kites"' in done.stdout
+    missed = [line for line in done.stderr.splitlines() if line.startswith("Matched nothing")]
+    assert any("txet" in line for line in missed) and not any("title" in line for line in missed)
+    assert "file:///d/a.json, note: " in done.stderr
+
+
+def test_the_starter_mapping_names_a_person_who_is_only_mentioned_by_an_alias(project, model):
+    project.docmill("init", "a.txt")
+    project.write("a.txt", "The letter was signed by M. Roth last week.")
+    project.write("names.csv", "name,iri,type\nMia Roth,urn:mia,PERSON\nM. Roth,urn:mia,PERSON\n")
+    config = (project.folder / "config.yaml").read_text()
+    project.write("config.yaml", config.replace("entities: true", "entities: {names: names.csv}"))
+    graph = docmill_try(project.folder, "a.txt", "--stage", "graph").stdout
+    assert '<urn:mia> <http://schema.org/name> "Mia Roth" .' in graph
+    assert '"M. Roth"' not in graph

@@ -24,8 +24,8 @@ mappings:
 
   # A short mention ("Roth") has the id of its full name, and that name in @name.
   person:
-    sources: [[__DOCUMENT__~xpath, "/document/entities/entity[@type='PERSON'][not(@name)]"]]
+    sources: [[__DOCUMENT__~xpath, "/document/entities/entity[@type='PERSON']"]]
     s: $(@id)
     po:
       - [a, schema:Person]
-      - [schema:name, $(.)]
+      - [schema:name, "$(@name | self::*[not(@name)])"]
