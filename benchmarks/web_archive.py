@@ -21,6 +21,7 @@ from workloads import make_records, options, require_equal, run, run_workflow
 
 from docmill.document_xml import legal_text
 from docmill.enrich.entities import models
+from docmill.main_text import without_table_markup
 from docmill.settings import DEFAULT_MODEL
 
 CONFIG = """
@@ -61,7 +62,7 @@ def as_record(url: str, html: bytes) -> str:
     tree = trafilatura.load_html(html.decode())
     assert tree is not None
     about = trafilatura.extract_metadata(tree, date_config=DATE_SEARCH, extensive=False)
-    text = trafilatura.extract(tree, fast=True, include_comments=False)
+    text = without_table_markup(trafilatura.extract(tree, fast=True, include_comments=False) or "")
     fields = {"id": url.rpartition("/")[2], "title": about.title, "date": about.date, "text": text}
     return "".join(f"<{name}>{escape(own)}</{name}>" for name, own in fields.items() if own)
 

@@ -1,10 +1,15 @@
 """A page's main text, as trafilatura finds it."""
 
+import re
+
 import trafilatura
 from lxml import html
 
 from docmill.document_xml import legal_text
 from docmill.errors import TOO_DEEP, UnusableInput
+
+_TABLE_ROW = re.compile(r"^\|(.*)\| ?(\n|\Z)", re.M)
+_BETWEEN_CELLS = re.compile(r"(?<!\\)\|")
 
 
 def parse(page: str) -> html.HtmlElement:
@@ -19,4 +24,17 @@ def parse(page: str) -> html.HtmlElement:
 
 
 def main_text(tree: html.HtmlElement) -> str | None:
-    return trafilatura.extract(tree, fast=True, include_comments=False)
+    text = trafilatura.extract(tree, fast=True, include_comments=False)
+    return text and without_table_markup(text)
+
+
+def without_table_markup(text: str) -> str:
+    """trafilatura writes tables in Markdown. Here a row is a line, with tabs between its cells."""
+
+    def plain(row: re.Match[str]) -> str:
+        if not row[0].strip("|- \n"):  # an empty row, or the rule under a header
+            return ""
+        cells = (cell.strip().replace("\\|", "|") for cell in _BETWEEN_CELLS.split(row[1]))
+        return "\t".join(filter(None, cells)) + row[2]
+
+    return _TABLE_ROW.sub(plain, text).strip()

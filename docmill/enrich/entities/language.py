@@ -49,7 +49,7 @@ def _detect(text: str) -> str | None:
         return None
     stride = max(_WINDOW, len(text) // _WINDOWS)
     sample = "".join(text[start : start + _WINDOW] for start in range(0, len(text), stride))
-    words = sample.split()
+    words = [word for word in sample.split() if word[0].isalnum() or len(word) > 1]
     # Romance and Germanic languages share a few short words with English.
     share_english = sum(word.lower() in STOP_WORDS for word in words) / max(1, len(words))
     if share_english > 0.2:
