@@ -1,5 +1,7 @@
 # The functions through which rules reach the settings and the plans.
 
+import atexit
+import gc
 import sys
 import time
 from operator import attrgetter
@@ -17,6 +19,7 @@ from docmill.workflow.outcome import Outcome
 from docmill.workflow.preparation import STEPS, prepare
 
 STARTED = time.time()
+atexit.register(gc.freeze)  # spares every run a last full collection
 BRINGS_DATASETS = "datasets" in config or "input" in config or bool(workflow.overwrite_configfiles)
 IS_EXAMPLE = not BRINGS_DATASETS and not Path("config.yaml").exists()
 

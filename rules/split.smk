@@ -42,6 +42,7 @@ rule split_shard:
         originals="<results>/{dataset}/.work/shards/{shard}.originals.zip",
     log:
         "<results>/{dataset}/logs/shards/{shard}.split_shard.log",
+    priority: 2  # so that the long jobs which follow can all be chosen first
     group:
         "shard"
     conda:

@@ -4,3 +4,5 @@
 scheduler: greedy
 # A job that was killed is simply done again.
 rerun-incomplete: true
+# With the usual 100/1s, Snakemake waits out that second before it exits.
+max-jobs-per-timespan: 100/0s

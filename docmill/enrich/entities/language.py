@@ -49,9 +49,9 @@ def _detect(text: str) -> str | None:
         return None
     stride = max(_WINDOW, len(text) // _WINDOWS)
     sample = "".join(text[start : start + _WINDOW] for start in range(0, len(text), stride))
-    words = [word for word in sample.split() if word[0].isalnum() or len(word) > 1]
+    words = [word for word in sample.split() if len(word) > 1 or word.isalnum()]
     # Romance and Germanic languages share a few short words with English.
-    share_english = sum(word.lower() in STOP_WORDS for word in words) / max(1, len(words))
+    share_english = sum(map(STOP_WORDS.__contains__, map(str.lower, words))) / max(1, len(words))
     if share_english > 0.2:
         return ENGLISH
     is_list_of_names = sum(word[0].isupper() or word[0].isdigit() for word in words) > 0.6 * len(
