@@ -19,6 +19,8 @@ def batches(item_ranks: ArrayLike, weights: ArrayLike, limit: int) -> list[slice
     """
     ranks = np.asarray(item_ranks, np.uint64)
     before = np.concatenate([[0], np.cumsum(np.asarray(weights, np.int64))])
+    if limit // 5 < before[-1] <= limit:  # one job of this size would leave a core idle for long
+        limit = int(before[-1]) - 1
     margin = limit // 3
     done, pending = [], [(0, len(ranks))] if len(ranks) else []
     while pending:
