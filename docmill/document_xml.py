@@ -14,7 +14,8 @@ _ILLEGAL_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uff
 _CONTROLS_TO_SPACES = bytes(
     32 if code < 32 and code not in b"\t\n\r" else code for code in range(256)
 )
-_PARSER = etree.XMLParser(huge_tree=True)
+_LIST, _END = b"<documentList>\n", b"</document>"
+_PARSER = etree.XMLParser(huge_tree=True, collect_ids=False)
 
 
 def legal_text(text: str) -> str:
@@ -108,12 +109,14 @@ def from_bytes(serialized: bytes) -> Document:
 
 def write_list(documents: Iterable[Document], destination: Path) -> None:
     with destination.open("wb") as stream:
-        stream.write(DECLARATION + b"<documentList>\n")
+        stream.write(DECLARATION + _LIST)
         stream.writelines(map(to_bytes, documents))
         stream.write(b"</documentList>\n")
 
 
 def read_elements(path: Path) -> Iterator[etree._Element]:
-    """The `document` elements of a file that `write_list` wrote."""
-    with path.open("rb") as stream:
-        return iter(etree.parse(stream, _PARSER).getroot())
+    """The documents of a file that `write_list` wrote, each the root of a tree of its own."""
+    data = path.read_bytes()
+    start = data.index(_LIST) + len(_LIST)
+    while (end := data.find(_END, start)) >= 0:  # text cannot hold it, since < is escaped
+        yield etree.fromstring(data[start : (start := end + len(_END))], _PARSER)

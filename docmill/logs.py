@@ -27,7 +27,8 @@ class Usage(NamedTuple):
 
 def collect_garbage_rarely() -> None:
     """Jobs build millions of objects that live to the end; scanning them often is wasted time."""
-    gc.set_threshold(200_000, 50, 50)
+    gc.freeze()
+    gc.set_threshold(700_000, 50, 50)
 
 
 @contextmanager

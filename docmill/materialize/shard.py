@@ -1,6 +1,5 @@
 """Materialize one shard: read each document once, then run the rules over the rows."""
 
-import copy
 from pathlib import Path
 
 from lxml import etree
@@ -48,7 +47,7 @@ def _extract(
     document: etree._Element, pages: list[Original], extractions: list[Extraction]
 ) -> None:
     trees = {
-        DOCUMENT: [copy.deepcopy(document)],  # a tree of its own, with the root /document
+        DOCUMENT: [document],
         XHTML: [xhtml.parse(own.text) for own in pages],
     }
     for extraction in extractions:

@@ -168,12 +168,13 @@ def _date(_: object, value: Any) -> str:
 
 def _named(context: Any, names: Any) -> bool:
     """docmill:named('a b'): whether a field has one of the names, in any case or namespace."""
-    return bare_name(context.context_node.get("name", "")) in _words(" ".join(_strings(names)))
+    wanted = names if type(names) is str else " ".join(_strings(names))
+    return _is_among(context.context_node.get("name", ""), wanted)
 
 
-@lru_cache(maxsize=256)
-def _words(names: str) -> frozenset[str]:
-    return frozenset(names.lower().split())
+@lru_cache(maxsize=10_000)
+def _is_among(name: str, names: str) -> bool:
+    return bare_name(name) in names.lower().split()
 
 
 def _content_hash(_: object, value: Any) -> str:
