@@ -1,8 +1,10 @@
 PYTHON ?= python3
 CORES ?= all
+BENCH ?= ../shared/bench
+PAGES ?= ../shared/corpus/html
 BIN := .venv/bin
 
-.PHONY: run test setup lint
+.PHONY: run test setup lint bench
 
 run: setup
 	$(BIN)/snakemake --cores $(CORES)
@@ -18,6 +20,24 @@ lint: setup
 	$(BIN)/mypy
 	$(BIN)/snakefmt --check Snakefile rules
 	$(BIN)/snakemake --lint
+
+# About an hour on two cores. docs/performance.md says what each script does.
+bench: setup .venv/peers/installed
+	$(BIN)/python benchmarks/end_to_end.py $(BENCH) 1000 10000
+	$(BIN)/python benchmarks/web_archive.py $(BENCH) $(PAGES)
+	$(BIN)/python benchmarks/entity_speed.py $(BENCH) --python .venv/old-spacy/bin/python
+	PYTHONPATH=.venv/peers $(BIN)/python benchmarks/page_mapping.py $(PAGES)
+	PYTHONPATH=.venv/peers $(BIN)/python benchmarks/validation.py $(BENCH)
+	$(BIN)/python benchmarks/xml_records.py 50000 $(if $(XALAN),--xalan $(XALAN))
+	$(BIN)/python benchmarks/scale.py $(BENCH) 10000 100000
+	$(BIN)/python benchmarks/scale.py $(BENCH) 100000 --files
+	$(BIN)/python benchmarks/awkward.py
+
+.venv/peers/installed: | setup
+	$(BIN)/pip install --quiet --no-deps --upgrade --target .venv/peers pyshifty==0.5.1 worph==0.1.11
+	$(PYTHON) -m venv .venv/old-spacy
+	.venv/old-spacy/bin/pip install --quiet spacy==3.8.4 click
+	touch $@
 
 .venv/installed: envs/requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "docmill needs Python 3.11 or later. Try: make PYTHON=python3.11")'

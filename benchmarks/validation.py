@@ -1,11 +1,10 @@
-"""CPU time of validation beside stock pySHACL and pyshifty: validation.py GRAPH SHAPES
+"""CPU time of validation beside stock pySHACL and pyshifty: validation.py BENCH
 
-GRAPH is the graph.nq of a run, without named graphs. Each engine gets a process of its own, in
-which it reads the files and writes the W3C report. Times count only if the results agree.
+The graph is that of a run. Each engine gets a process of its own, in which it reads the files and
+writes the W3C report. Times count only if the results agree.
 The peers write it as N-Triples, which is rdflib's quickest way to Turtle.
 """
 
-import argparse
 import logging
 import resource
 import shutil
@@ -18,6 +17,7 @@ from pathlib import Path
 from statistics import median
 
 from rdflib import SH, Graph
+from workloads import make_records, options, run_workflow
 
 START = "import sys; from pathlib import Path; data, shapes, report = map(Path, sys.argv[1:])\n"
 ENGINES = {
@@ -28,7 +28,6 @@ ENGINES = {
     "shifty": "from shifty import validate\n"
     "validate(data, shapes, infer=False)[1].serialize(report, 'nt')",
 }
-PEERS = ["pyshacl", "shifty"]
 COMPARED = (SH.focusNode, SH.resultPath, SH.value, SH.sourceConstraintComponent, SH.resultSeverity)
 # Each of the workload's articles lacks two properties, and has two values that do not fit.
 SEVERAL_FINDINGS = """
@@ -57,38 +56,38 @@ def results(report: Path) -> Counter[tuple[object, ...]]:
     )
 
 
+def compare(data: Path, shapes: Path, repeat: int) -> None:
+    seconds, found, report = {}, {}, data.with_name("report.ttl")
+    for name, code in ENGINES.items():
+        if not find_spec(name):
+            print(f"  {name}: not installed")
+            continue
+        seconds[name] = median(cpu_seconds(code, data, shapes, report) for _ in range(repeat))
+        found[name] = results(report)
+        if found[name] != found["docmill"]:
+            sys.exit(f"The results of {name} differ from docmill's.")
+        print(
+            f"  {name}: {seconds[name]:.2f} s, {found[name].total()} results, "
+            f"{seconds[name] / seconds['docmill']:.1f} times docmill's time",
+            flush=True,
+        )
+
+
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("graph", type=Path)
-    parser.add_argument("shapes", type=Path)
-    parser.add_argument("--repeat", type=int, default=3, help="runs to take the median of")
-    parser.add_argument(
-        "--several-findings", action="store_true", help="add shapes that each article breaks"
-    )
-    parser.add_argument("--peers", nargs="*", choices=PEERS, default=PEERS)
+    parser = options(__doc__)
+    parser.add_argument("--records", type=int, default=10_000)
+    parser.add_argument("--repeat", type=int, default=1, help="runs to take the median of")
     arguments = parser.parse_args()
     logging.disable()  # rdflib logs each ill-typed value
-    seconds, found = {}, {}
-    with tempfile.TemporaryDirectory() as folder:
-        data, report = Path(folder, "graph.nt"), Path(folder, "report.ttl")
-        shutil.copyfile(arguments.graph, data)
-        shapes = Path(folder, "shapes.ttl")
-        more = SEVERAL_FINDINGS if arguments.several_findings else ""
-        shapes.write_text(arguments.shapes.read_text("utf-8") + more, "utf-8")
-        for name in ["docmill", *arguments.peers]:
-            if not find_spec(name):
-                print(f"{name}: not installed")
-                continue
-            runs = range(arguments.repeat)
-            seconds[name] = median(cpu_seconds(ENGINES[name], data, shapes, report) for _ in runs)
-            found[name] = results(report)
-            if found[name] != found["docmill"]:
-                sys.exit(f"The results of {name} differ from docmill's.")
-            print(
-                f"{name}: {seconds[name]:.2f} s, {found[name].total()} results, "
-                f"{seconds[name] / seconds['docmill']:.1f} times docmill's time",
-                flush=True,
-            )
+    with tempfile.TemporaryDirectory() as scratch:
+        make_records(arguments.bench, folder := Path(scratch), arguments.records, arguments.seed)
+        run_workflow(folder, arguments.cores)
+        data, shapes = folder / "graph.nt", folder / "shapes.ttl"
+        shutil.copyfile(folder / "results/bench/graph.nq", data)
+        for title, more in (("Few findings", ""), ("Several for each document", SEVERAL_FINDINGS)):
+            print(f"{title}, seed {arguments.seed}:")
+            shapes.write_text(shapes.read_text("utf-8") + more, "utf-8")
+            compare(data, shapes, arguments.repeat)
 
 
 if __name__ == "__main__":

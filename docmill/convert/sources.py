@@ -45,6 +45,7 @@ def list_files(dataset: str, inputs: Sequence[str], results: Path) -> dict[str, 
     if not inputs:
         return {}
     real_folder = cache(lambda folder: os.path.join(os.path.realpath(folder), ""))
+    full_folder = cache(lambda folder: os.path.join(os.path.abspath(folder), ""))
     own_folders = [real_folder(str(folder)) for folder in (results, SNAPSHOTS)]
     roots, paths = [], {}
     for entry in inputs:
@@ -52,9 +53,9 @@ def list_files(dataset: str, inputs: Sequence[str], results: Path) -> dict[str, 
         roots.append(os.path.abspath(root))
         skipped = tuple(own for own in own_folders if not real_folder(roots[-1]).startswith(own))
         files = {
-            os.path.abspath(path): path
-            for path in found
-            if not real_folder(os.path.dirname(path)).startswith(skipped)
+            full_folder(folder + slash) + name: folder + slash + name
+            for folder, slash, name in (path.rpartition("/") for path in found)
+            if not real_folder(folder + slash).startswith(skipped)
         }
         if not files:
             raise DocmillError(

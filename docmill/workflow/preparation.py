@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections import UserList
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -10,6 +11,7 @@ from typing import Any
 
 from docmill.convert.sources import Source, find_sources
 from docmill.convert.warc.capture import Capture
+from docmill.digests import digest
 from docmill.enrich.entities import models
 from docmill.fetch_manifest import Manifest
 from docmill.materialize.reading import read_mapping
@@ -60,10 +62,11 @@ class PreparedDataset:
         self.exported_types = (entities and entities.types) or ("PERSON",)
 
     @cached_property
-    def sources(self) -> list[Source]:
+    def sources(self) -> Sequence[Source]:
         """Listed on first use, so that a job on a cluster node does not list them again."""
         name = self.settings.name
-        return find_sources(name, self.settings.inputs, self._results, _DIGESTS / f"{name}.json")
+        found = find_sources(name, self.settings.inputs, self._results, _DIGESTS / f"{name}.json")
+        return UserList(found)  # Snakemake would record a plain list, and compare it in every run
 
     @cached_property
     def fetch_occasion(self) -> int:
@@ -105,7 +108,8 @@ class PreparedDataset:
                 lists = [Path(web.value) for web in own.web if web.kind == "list"]
                 return step, (own.web, own.fetch, own.convert), [*lists, *self._converter_files]
             case "sources":
-                return "convert", (own.part_mb, own.convert.filter, self.sources, own.web), []
+                listed = digest(*(f"{s.url} {s.path} {s.digest} {s.problem}" for s in self.sources))
+                return "convert", (own.part_mb, own.convert.filter, listed, own.web), []
             case "convert":
                 return step, (own.convert, own.limits), self._converter_files
             case "shards":
