@@ -35,7 +35,11 @@ def run(arguments: Namespace) -> int:
         print(
             "docmill: The last run did not finish; the graph may be out of date.", file=sys.stderr
         )
-    formats.write(store.ask(dataset, _text_of(arguments.query)), arguments.format, sys.stdout)
+    query = _text_of(arguments.query)
+    try:  # Oxigraph finds some faults only as it gives the rows
+        formats.write(store.ask(dataset, query), arguments.format, sys.stdout)
+    except (ValueError, RuntimeError) as error:
+        raise DocmillError(f"The query failed: {error}") from error
     return 0
 
 

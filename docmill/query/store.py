@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from pyoxigraph import Store
+from pyoxigraph import DefaultGraph, Quad, Store
 
 from docmill.digests import digest
 from docmill.errors import DocmillError
@@ -25,9 +25,8 @@ def ask(dataset: Path, query: str) -> Any:
     # On one line, which an error's line number then leaves out.
     prologue = "".join(f"PREFIX {name}: <{iri}> " for name, iri in _prefixes(dataset).items())
     store = _store(dataset)
-    has_named_graphs = next(store.named_graphs(), None) is not None
     try:
-        return store.query(f"{prologue}\n{query}", use_default_graph_as_union=has_named_graphs)
+        return store.query(f"{prologue}\n{query}")
     except SyntaxError as error:
         raise DocmillError(_explain(str(error))) from error
 
@@ -67,4 +66,10 @@ def _store(dataset: Path) -> Store:
 def _load(graph: Path, folder: Path) -> None:
     store = Store(str(folder))
     store.bulk_load(str(graph), "application/n-quads")
+    # Oxigraph's own union overrides FROM, and repeats a triple for each graph that holds it.
+    store.bulk_extend(
+        Quad(quad.subject, quad.predicate, quad.object, DefaultGraph())
+        for name in store.named_graphs()
+        for quad in store.quads_for_pattern(None, None, None, name)
+    )
     store.flush()
