@@ -1,7 +1,9 @@
 import ctypes
 import errno
 import os
+import select
 import signal
+import subprocess
 import time
 from contextlib import suppress
 
@@ -132,3 +134,19 @@ def test_trouble_from_outside_is_not_blamed_on_the_input(tmp_path):
         outcomes(tmp_path, [lambda: os.kill(os.getpid(), signal.SIGKILL)])
     with pytest.raises(DocmillError, match="No space"):
         outcomes(tmp_path, [disk_is_full])
+
+
+def test_programs_that_a_job_leaves_running_are_ended(tmp_path):
+    read_end, write_end = os.pipe()
+
+    def leave_two():
+        subprocess.Popen(["sleep", "20"], stdout=write_end)
+        if not os.fork():
+            time.sleep(20)
+            os._exit(0)
+
+    started = time.monotonic()
+    assert outcomes(tmp_path, [leave_two]) == ["ok"]
+    os.close(write_end)
+    assert select.select([read_end], [], [], 10)[0] and time.monotonic() - started < 15
+    os.close(read_end)

@@ -9,6 +9,9 @@ STYLESHEET_INPUT_BYTES = 1_500 * MB
 NESTED_ARCHIVES = 5
 EXPANSION_RATIO = 200
 EXPANSION_ALWAYS_ALLOWED = 250 * MB
+PLUGIN_OUTPUT_RATIO = 1_000
+PLUGIN_OUTPUT_ALWAYS_ALLOWED = 1_000 * MB
+PLUGIN_RECORD_BYTES = 500  # what a record takes on disk besides its text
 
 
 def too_large(limit: int, advice: str = "") -> UnusableInput:
@@ -20,6 +23,15 @@ def check_expansion(expanded: int, packed: int) -> None:
         raise UnusableInput(
             f"it expands past the limit, which is {EXPANSION_RATIO} times its size or "
             f"{EXPANSION_ALWAYS_ALLOWED // MB} MB, whichever is more; unpack it first"
+        )
+
+
+def check_plugin_output(given: int, source_size: int, plugin: str) -> None:
+    """A plugin that never stops giving records never meets the deadline, and fills the disk."""
+    limit = max(PLUGIN_OUTPUT_ALWAYS_ALLOWED, PLUGIN_OUTPUT_RATIO * source_size)
+    if given > limit:
+        raise UnusableInput(
+            f"{plugin} gave more than {limit // MB:,} MB for it, and may be in an endless loop"
         )
 
 

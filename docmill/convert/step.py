@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import chain, islice
 
 from docmill import loading
-from docmill.convert import registry
+from docmill.convert import limits, registry
 from docmill.convert.content_types import AXML, canonical
 from docmill.convert.converter import Converter, Filtered, Output, Rejected
 from docmill.convert.resource import Resource
@@ -83,7 +83,10 @@ def _checked(outputs: Iterable[Output] | None, resource: Resource, plugin: str) 
     first = list(islice(rest, 2))
     if not first:
         yield Filtered(resource.url)
+    given = 0
     for number, output in enumerate(chain(first, rest), 1):
+        given += limits.PLUGIN_RECORD_BYTES
+        limits.check_plugin_output(given, resource.size, plugin)
         if isinstance(output, Document):
             fields = list(output.fields)
             for name, value in fields:
@@ -91,6 +94,7 @@ def _checked(outputs: Iterable[Output] | None, resource: Resource, plugin: str) 
                     raise UnusableInput(
                         f"{plugin} gave the field {name!r} a value that is not text: {value!r}"
                     )
+                given += len(value)
             url, group_id = (
                 resource.row(number) if len(first) > 1 else (resource.url, resource.group_id)
             )

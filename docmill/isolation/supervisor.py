@@ -69,6 +69,8 @@ def _attempt(job: Callable[[], None], progress: Progress, limits: Limits) -> str
 def _work(job: Callable[[], None], progress: Progress, answer: int) -> NoReturn:
     error: Exception | None = None
     try:
+        pipe = os.fdopen(answer, "wb")
+        os.register_at_fork(after_in_child=pipe.close)  # or a plugin's fork would hide our end
         if sys.platform == "linux":  # or it would write on after its supervisor is killed
             ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
         signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -83,7 +85,9 @@ def _work(job: Callable[[], None], progress: Progress, answer: int) -> NoReturn:
         except BaseException:
             error = RuntimeError(traceback.format_exc())
         sys.stdout.flush()
-        with open(answer, "wb") as pipe:
+        if _has_children():  # they would keep the run's output open, and so the run
+            _end_descendants(os.getpid())
+        with pipe:
             pickle.dump(error, pipe)
     finally:
         os._exit(0)
@@ -111,12 +115,26 @@ def _watch(worker: int, pipe: BinaryIO, progress: Progress, limits: Limits) -> s
 
 
 def _end(worker: int) -> None:
+    os.kill(worker, signal.SIGSTOP)  # so that it starts no more programs, and sees none die
+    _end_descendants(worker)
+    os.kill(worker, signal.SIGKILL)
+
+
+def _has_children() -> bool:
+    try:
+        os.waitpid(-1, os.WNOHANG)
+    except ChildProcessError:
+        return False
+    return True
+
+
+def _end_descendants(worker: int) -> None:
+    """A plugin may have started programs."""
     import psutil
 
-    process = psutil.Process(worker)
-    for own in [process, *process.children(recursive=True)]:  # a plugin may have started programs
+    for process in psutil.Process(worker).children(recursive=True):
         with suppress(psutil.NoSuchProcess):
-            own.kill()
+            process.kill()
 
 
 def _cause_of_death(status: int, limits: Limits) -> str:

@@ -6,6 +6,7 @@ from projects import HOME
 from stages import convert_bytes
 from stylesheets import module, one_field
 
+from docmill.convert import limits
 from docmill.errors import DocmillError
 from docmill.workflow.config import load_datasets
 
@@ -276,3 +277,10 @@ def test_a_plugin_s_text_is_not_decoded_again_by_its_declaration(run, plugin):
     xml = '<?xml version="1.0" encoding="ISO-8859-1"?><a>José</a>'
     hand_on = plugin(f"yield resource.derive({xml!r}, 'text/xml')") | {"url": "a"}
     assert run("x", "a.txt", hand_on).documents[0].first("body") == "José"
+
+
+def test_a_plugin_that_never_stops_costs_its_file(run, plugin, monkeypatch):
+    monkeypatch.setattr(limits, "PLUGIN_OUTPUT_ALWAYS_ALLOWED", limits.MB)
+    endless = plugin("while True: yield Document([Field('n', 'x')])") | {"url": "a"}
+    converted = run("x", "a.txt", endless)
+    assert not converted.documents and "endless loop" in converted.reasons[0]
