@@ -14,6 +14,7 @@ sys.path.insert(0, str(HOME))
 
 from docmill import plans
 from docmill.errors import DocmillError
+from docmill.workflow.config_file import read_config
 from docmill.workflow.fingerprints import library_versions, page_fingerprint
 from docmill.workflow.outcome import Outcome
 from docmill.workflow.preparation import STEPS, prepare
@@ -31,7 +32,16 @@ def needs_config_file():
 def config_file():
     if IS_EXAMPLE and not (HOME / "config.yaml").exists():  # a wheel has no example
         refuse("This folder has no config.yaml. Name your documents, or run `docmill init`.")
-    return HOME / "config.yaml" if IS_EXAMPLE else Path("config.yaml")
+    return well_formed(HOME / "config.yaml" if IS_EXAMPLE else Path("config.yaml"))
+
+
+def well_formed(path):
+    """Snakemake names no line for a syntax error, and takes a repeated key without a word."""
+    try:
+        read_config(path)
+    except DocmillError as error:
+        refuse(error)
+    return path
 
 
 def results():
@@ -44,6 +54,8 @@ def refuse(error):
 
 
 def prepare_datasets():
+    for path in workflow.overwrite_configfiles:
+        well_formed(Path(path))
     try:
         return prepare(config, HOME if IS_EXAMPLE else Path(), results())
     except DocmillError as error:

@@ -1,6 +1,7 @@
 """Turn Snakemake's messages into one line of progress."""
 
 import re
+import shutil
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -27,7 +28,8 @@ _ACTIVITIES = {
 
 class Progress:
     def __init__(self, stream: TextIO) -> None:
-        self.has_begun = self.is_interrupted = False
+        self.has_begun = False
+        self.interrupted_by = 0  # a signal's number
         self._stream, self._is_terminal = stream, stream.isatty()
         self._started = self._last_shown = time.monotonic()
         self._running = Counter[str]()
@@ -41,8 +43,8 @@ class Progress:
         if self._is_terminal:
             self._show("")
 
-    def interrupt(self) -> None:
-        self.is_interrupted = True
+    def interrupt(self, signal: int) -> None:
+        self.interrupted_by = signal
 
     def follow(self, lines: Iterable[str]) -> Iterator[str]:
         for line in lines:
@@ -64,7 +66,8 @@ class Progress:
 
     def _show(self, text: str) -> None:
         if self._is_terminal:
-            self._stream.write(f"\r\x1b[K{text}")
+            width = shutil.get_terminal_size().columns - 1  # a wrapped line cannot be erased
+            self._stream.write(f"\r\x1b[K{text[:width]}")
         elif time.monotonic() - self._last_shown >= _SECONDS_BETWEEN_LINES:
             self._last_shown = time.monotonic()
             self._stream.write(f"{text}\n")

@@ -9,6 +9,7 @@ import sys
 import tempfile
 from argparse import Namespace
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,9 @@ _PACKAGE = Path(__file__).parent.parent
 _HOME = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
 _CHOOSES_EXECUTOR = ("--profile", "--executor", "-e", "--jobs", "-j")
 _SHOW_EVERYTHING = ("--verbose", "--debug", "--printshellcmds", "-p")
-_ERROR = re.compile(r"^(docmill: |\w*(Error|Exception)\b)", re.M)
+_READS_CONFIG = ("--configfile", "--configfiles")
+_TAKE_NO_VALUE = ("-n", "--dry-run", "-F", "--forceall", "-k", "--keep-going", *_SHOW_EVERYTHING)
+_ERROR = re.compile(r"^\w*(Error|Exception)\b", re.M)
 _LOCKED = (
     "docmill: Another run is using this folder, or one was killed. If none is running, "
     "run `docmill run --unlock` and then start again."
@@ -46,9 +49,7 @@ def paths_and_options(words: list[str]) -> tuple[list[str], list[str]]:
     paths = list(takewhile(lambda word: not word.startswith("-"), words))
     if not paths and len(words) > 1:
         before, last = words[-2:]
-        is_value = (
-            before.startswith("-") and before not in ("-n", "--dry-run") and "=" not in before
-        )
+        is_value = before.startswith("-") and before not in _TAKE_NO_VALUE and "=" not in before
         if os.path.exists(last) and not (is_value or re.search(r"^results/|\.ya?ml$", last)):
             return [last], words[:-1]
     return paths, words[len(paths) :]
@@ -58,6 +59,7 @@ def run(arguments: Namespace) -> int:
     from docmill.cli.progress import Progress
     from docmill.workflow.outcome import VARIABLE, Outcome
 
+    _check_config_files(arguments.options)
     command = [sys.executable, "-m", "snakemake", *_options(arguments.input, arguments.options)]
     if set(arguments.options) & set(_SHOW_EVERYTHING):
         os.execv(sys.executable, command)
@@ -66,23 +68,28 @@ def run(arguments: Namespace) -> int:
 
     with tempfile.TemporaryDirectory() as folder, Progress(sys.stderr) as progress:
         announcement = Path(folder, "outcome")
+        # A terminal sends Ctrl-C to both. Snakemake then ends its jobs and unlocks the folder.
+        signal.signal(signal.SIGINT, lambda number, _: progress.interrupt(number))
         snakemake = subprocess.Popen(
             command,
             stderr=subprocess.PIPE,
             errors="replace",
             env=os.environ | {VARIABLE: str(announcement)},
         )
-        # A terminal sends Ctrl-C to both. Snakemake then ends its jobs and unlocks the folder.
-        signal.signal(signal.SIGINT, lambda *_: progress.interrupt())
-        signal.signal(signal.SIGTERM, lambda *_: snakemake.send_signal(signal.SIGINT))
+
+        def terminate(number: int, _: object) -> None:
+            progress.interrupt(number)
+            _press_ctrl_c(snakemake.pid)
+
+        signal.signal(signal.SIGTERM, terminate)
         assert snakemake.stderr
         said = "".join(progress.follow(snakemake.stderr))
         has_failed = snakemake.wait() != 0
         outcome = Outcome.announced_in(announcement)
 
-    if progress.is_interrupted:
+    if progress.interrupted_by:
         print("docmill: Interrupted. Run again to go on from here.", file=sys.stderr)
-        return 130
+        return 128 + progress.interrupted_by
     if has_failed:
         problems = outcome.problems() if outcome else []
         print("\n".join(problems) or _error_in(said), file=sys.stderr)
@@ -94,6 +101,28 @@ def run(arguments: Namespace) -> int:
     else:  # a dry run, --unlock, --dag and their like
         sys.stderr.write(said)
     return 0
+
+
+def _check_config_files(options: Sequence[str]) -> None:
+    """Snakemake reads these before the workflow can explain a mistake in them."""
+    from docmill.workflow.config_file import read_config
+
+    for at, word in enumerate(options):
+        name, _, value = word.partition("=")
+        if name in _READS_CONFIG:
+            for path in [value] if value else options[at + 1 : at + 2]:
+                read_config(Path(path))
+
+
+def _press_ctrl_c(snakemake: int) -> None:
+    """Interrupted alone, Snakemake would wait for its running jobs."""
+    import psutil
+
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(snakemake)
+        for own in [process, *process.children(recursive=True)]:
+            with suppress(psutil.NoSuchProcess):
+                own.send_signal(signal.SIGINT)
 
 
 def _options(path: str | None, given: Sequence[str]) -> list[str]:
@@ -118,5 +147,6 @@ def _error_in(said: str) -> str:
         return _LOCKED
     if mistake := re.search(r"^\S+: error: (.*)", said, re.M):
         return f"docmill: {mistake[1]}"
-    start = _ERROR.search(said)
+    # A plugin may have printed something that looks like an error.
+    start = re.search(r"^docmill: ", said, re.M) or _ERROR.search(said)
     return said[start.start() if start else 0 :].rstrip()

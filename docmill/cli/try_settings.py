@@ -6,8 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from docmill.convert.pipeline import Pipeline
 from docmill.convert.registry import BUILT_IN_FOR_TYPE
 from docmill.convert.resource import Resource
@@ -15,6 +13,7 @@ from docmill.convert.sources import list_files
 from docmill.errors import DocmillError, suggestion
 from docmill.settings import ConvertSettings, Dataset, DocumentFilterSettings
 from docmill.workflow.config import load_datasets
+from docmill.workflow.config_file import read_config
 
 
 def choose_dataset(arguments: Namespace) -> tuple[Dataset, str]:
@@ -46,13 +45,7 @@ def _configured(arguments: Namespace) -> Dataset | None:
     path = arguments.configfile or Path("config.yaml")
     if not (arguments.configfile or arguments.dataset or path.exists()):
         return None
-    try:
-        config = yaml.safe_load(path.read_bytes())
-    except (OSError, yaml.YAMLError) as error:
-        raise DocmillError(f"{path} cannot be read: {error}") from error
-    if not isinstance(config, dict):
-        raise DocmillError(f"{path} must hold keys with values.")
-    datasets = load_datasets(config)
+    datasets = load_datasets(read_config(path))
     if arguments.dataset:
         if arguments.dataset not in datasets:
             advice = suggestion(arguments.dataset, datasets)

@@ -1,4 +1,4 @@
-"""Tell the user how a run ended."""
+"""A dataset's verdict in words, and whether it fails the run."""
 
 import json
 from collections.abc import Iterable, Iterator

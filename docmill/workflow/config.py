@@ -9,9 +9,7 @@ import yaml
 from jsonschema import Draft202012Validator, ValidationError
 
 from docmill.errors import DocmillError, suggestion
-from docmill.settings import (
-    Dataset,
-)
+from docmill.settings import Dataset
 from docmill.workflow.dataset_settings import pick, read_dataset
 
 

@@ -37,6 +37,12 @@ class Outcome:
         """A summary or report that exists is current: a change removes it before any work."""
         paths = (self.results / name / "summary.json" for name in self.datasets)
         lines = [describe(path) for path in paths if path.exists()]
+        present = {path.parent.name for path in self.results.glob("*/summary.json")}
+        lines += [
+            f"{self.results / name} is from an earlier configuration, and is not kept current."
+            for name in sorted(present - set(self.datasets))
+            if lines
+        ]
         if lines and (report := self.results / "report.html").exists():
             lines.append(f"Report: {report}")
         return lines

@@ -1,9 +1,15 @@
 import json
+import os
+import signal
+import subprocess
+import sys
+import time
 
 import pytest
-from projects import Project
+from projects import Project, records
 
 from docmill.cli.main import main
+from docmill.cli.run_command import paths_and_options
 
 
 @pytest.fixture(scope="module")
@@ -72,3 +78,91 @@ def test_query_follows_the_graph_and_sees_named_graphs(project, capsys):
     assert query(project, capsys, *count).split() == ["n", "1"]
     graph.write_text("<urn:a> <urn:b> <urn:c> .\n<urn:a> <urn:b> <urn:d> <urn:g> .\n")
     assert query(project, capsys, *count).split() == ["n", "2"]
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("SELECT (COUNT(*) AS ?n) { ?s ?p ?o }", ["3"]),
+        ("SELECT ?o FROM <urn:g> { ?s ?p ?o }", ["urn:c"]),
+        ("SELECT ?g { GRAPH ?g { ?s ?p <urn:c> } } ORDER BY ?g", ["urn:g", "urn:h"]),
+        ("SELECT ?g { ?s <urn:own> ?o GRAPH ?g { ?s <urn:named> ?n } }", ["urn:h"]),
+    ],
+)
+def test_query_counts_a_triple_once_and_obeys_from(project, capsys, text, values):
+    quads = [f"<urn:a> <urn:b> <urn:c> {graph} ." for graph in ("", "<urn:g>", "<urn:h>")]
+    quads += ['_:x <urn:own> "1" .', '_:x <urn:named> "2" <urn:h> .']
+    project.write("results/d/graph.nq", "\n".join(quads) + "\n")
+    assert query(project, capsys, text, "--format", "csv").split()[1:] == values
+
+
+def test_a_query_that_cannot_be_evaluated_gives_one_message(project, capsys):
+    project.write("results/d/graph.nq", "<urn:a> <urn:b> <urn:c> .\n")
+    for text in ("SELECT (<urn:f>(?o) AS ?x) { ?s ?p ?o }", "SELECT * { SERVICE ?x { ?s ?p ?o } }"):
+        assert "docmill: The query failed: " in query(project, capsys, text)
+
+
+@pytest.mark.parametrize("options", [[], ["--configfile", "config.yaml"]])
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("input: in\nkey: a: b\n", "config.yaml, line 2: malformed YAML"),
+        ("datasets:\n  d: {input: a}\n  d: {input: b}\n", "line 3: malformed YAML: the key 'd'"),
+        ("", "config.yaml must hold keys"),
+    ],
+)
+def test_a_malformed_config_file_is_named_with_its_line(project, text, message, options):
+    project.write("config.yaml", text)
+    run = project.docmill("run", *options, succeeds=False)
+    [line] = run.output.splitlines()
+    assert run.code == 2 and line.startswith("docmill: ") and message in line
+
+
+def test_a_path_may_follow_an_option_that_takes_no_value():
+    assert paths_and_options(["--verbose", "."]) == (["."], ["--verbose"])
+    assert paths_and_options(["-d", "."]) == ([], ["-d", "."])
+
+
+def test_the_summary_names_results_of_an_earlier_configuration(project):
+    project.write("in/a.xml", records([1]))
+    kept = project.write("results/old/summary.json", "{}")
+    project.configure()
+    assert "results/old is from an earlier configuration" in project.docmill("run").output
+    assert kept.exists()
+
+
+SLEEPER = """
+import pathlib, time
+from docmill.plugins import Converter
+
+class Sleeper(Converter):
+    def convert(self, resource):
+        pathlib.Path("begun").touch()
+        time.sleep(100)
+"""
+
+
+@pytest.mark.parametrize(
+    ("send", "number"), [(os.kill, signal.SIGTERM), (os.killpg, signal.SIGINT)]
+)
+def test_a_signal_ends_the_jobs_and_frees_the_folder(project, send, number):
+    project.write("in/a.txt", "a")
+    project.write("sleeper.py", SLEEPER)
+    project.configure(converters=[{"plugin": "sleeper.py:Sleeper"}])
+    with subprocess.Popen(
+        [sys.executable, "-m", "docmill", "run"],
+        cwd=project.folder,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+    ) as run:
+        while not (project.folder / "begun").exists():
+            assert run.poll() is None
+            time.sleep(0.1)
+        send(run.pid, number)
+        said = run.communicate(timeout=30)[1].splitlines()
+    assert run.returncode == 128 + number
+    assert [line for line in said if "jobs done" not in line] == [
+        "docmill: Interrupted. Run again to go on from here."
+    ]
+    assert not list(project.folder.glob(".snakemake/locks/*"))
