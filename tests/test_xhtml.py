@@ -7,7 +7,7 @@ from resiliparse.parse.html import HTMLTree
 
 from docmill import xhtml
 from docmill.document_xml import legal_text
-from docmill.materialize.alone import _text_of
+from docmill.materialize.alone import text_of_page
 
 
 def test_it_is_the_browser_s_tree_without_namespaces():
@@ -39,7 +39,7 @@ def texts(element):
 @pytest.mark.filterwarnings("ignore::html5rdf.constants.DataLossWarning")
 def test_real_pages_have_the_words_that_another_html5_parser_finds(shared):
     for page in sorted((shared / "corpus/html").rglob("*.html")):
-        html = _text_of(page)
+        html = text_of_page(page)
         tree = etree.fromstring(etree.tostring(xhtml.parse(html)))
         expected = legal_text("".join(texts(html5rdf.parse(html))))
         assert "".join(tree.itertext()).split() == expected.split(), page.name
