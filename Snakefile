@@ -66,6 +66,10 @@ rule all:
         receipts=expand(rules.publish_graph.output, dataset=published_datasets()),
 
 
+onstart:
+    lift_usual_rate_limit(workflow)
+
+
 onsuccess:
     show(OUTCOME.summaries())
 

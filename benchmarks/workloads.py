@@ -48,7 +48,9 @@ def edit_one_record(folder: Path, seed: int) -> None:
 
 def require_equal(results: Path, baseline: Path) -> None:
     graphs = [results / "graph.nq", baseline / "graph.nt"]
-    different = set.symmetric_difference(*(set(g.read_bytes().splitlines()) for g in graphs))
+    # N-Triples may spell a tab either way.
+    ours, theirs = (set(own.read_bytes().replace(b"\t", b"\\t").splitlines()) for own in graphs)
+    different = [line[:200] for line in ours ^ theirs]
     violations = {
         (own / "shacl.ttl").read_text().count("sh:Violation") for own in (results, baseline)
     }

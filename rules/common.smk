@@ -18,6 +18,7 @@ from docmill.workflow.config_file import read_config
 from docmill.workflow.fingerprints import library_versions, page_fingerprint
 from docmill.workflow.outcome import Outcome
 from docmill.workflow.preparation import STEPS, prepare
+from docmill.workflow.scheduler import lift_usual_rate_limit
 
 STARTED = time.time()
 atexit.register(gc.freeze)  # spares every run a last full collection

@@ -2,7 +2,7 @@
 
 # Jobs are alike and take one core each, so the default solver would only add delay.
 scheduler: greedy
+# It looks at the files of every waiting job each time that one ends.
+scheduler-subsample: 500
 # A job that was killed is simply done again.
 rerun-incomplete: true
-# With the usual 100/1s, Snakemake waits out that second before it exits.
-max-jobs-per-timespan: 100/0s

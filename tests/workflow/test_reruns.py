@@ -109,3 +109,12 @@ def test_a_changed_include_or_plugin_module_converts_again(project):
         path.write_text(path.read_text().replace("One", "Other"))
         project.run()
         assert project.result("graph.nq").read_text().count('"Other"') == count
+
+
+def test_the_scheduler_wakes_for_jobs_and_not_for_timers(project):
+    project.write("in/a.xml", records(range(60)))
+    project.configure(SMALL)
+    usual = project.run("--verbose")
+    limited = project.run("--verbose", "--forceall", "--max-jobs-per-timespan", "99/1s")
+    rounds = [run.output.count("Ready jobs:") for run in (usual, limited)]
+    assert rounds[0] <= usual.jobs.total() + 1 < rounds[1]
