@@ -104,7 +104,7 @@ def from_element(element: etree._Element) -> Document:
 
 
 def from_bytes(serialized: bytes) -> Document:
-    return from_element(etree.fromstring(serialized, _PARSER))
+    return from_element(parse_element(serialized))
 
 
 def write_list(documents: Iterable[Document], destination: Path) -> None:
@@ -116,7 +116,15 @@ def write_list(documents: Iterable[Document], destination: Path) -> None:
 
 def read_elements(path: Path) -> Iterator[etree._Element]:
     """The documents of a file that `write_list` wrote, each the root of a tree of its own."""
+    return map(parse_element, read_serialized(path))
+
+
+def read_serialized(path: Path) -> Iterator[bytes]:
     data = path.read_bytes()
     start = data.index(_LIST) + len(_LIST)
     while (end := data.find(_END, start)) >= 0:  # text cannot hold it, since < is escaped
-        yield etree.fromstring(data[start : (start := end + len(_END))], _PARSER)
+        yield data[start : (start := end + len(_END))]
+
+
+def parse_element(serialized: bytes) -> etree._Element:
+    return etree.fromstring(serialized, _PARSER)

@@ -1,7 +1,6 @@
 """Pick a few documents to show, each cut to size, with its entities and its JSON-LD."""
 
 import json
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -26,7 +25,6 @@ _LONGEST_DOCUMENT = 8_000
 _SHORTEST_FIELD = 200
 _LONGEST_LITERAL = 240
 _LONGEST_JSONLD = 8_000
-_PARSER = etree.XMLParser(huge_tree=True)
 
 # A stretch of text, and the type and IRI of the entity that it is, or two empty strings.
 Span = tuple[str, str, str]
@@ -75,13 +73,11 @@ def choose_samples(
 
 
 def _evenly_spaced(shard: Path, most: int) -> Iterator[etree._Element]:
-    """Only these are parsed. Text is escaped, so a tag in the bytes is a real one."""
-    data = shard.read_bytes()
-    starts = [found.start() for found in re.finditer(b"<document ", data)]
-    count = min(most, len(starts))
-    for start in (starts[place * len(starts) // count] for place in range(count)):
-        end = data.index(b"</document>", start) + len(b"</document>")
-        yield etree.fromstring(data[start:end], _PARSER)
+    """Only these are parsed."""
+    documents = list(document_xml.read_serialized(shard))
+    count = min(most, len(documents))
+    for place in range(count):
+        yield document_xml.parse_element(documents[place * len(documents) // count])
 
 
 def _sample(element: etree._Element, shard: str, graph: DocumentGraph) -> Sample:
