@@ -10,6 +10,8 @@ min_version("9.27")
 
 
 include: "rules/common.smk"
+include: "rules/files.smk"
+include: "rules/fingerprints.smk"
 include: "rules/needs.smk"
 
 

@@ -107,6 +107,11 @@ class MappingAccount(Account):
     dropped: list[DroppedValue] = field(default_factory=list)
 
 
+def never_matched(*accounts: MappingAccount) -> list[str]:
+    unmatched = {reference for account in accounts for reference in account.unmatched}
+    return sorted(unmatched.difference(*(account.matched for account in accounts)))
+
+
 @dataclass
 class GraphAccount(Account):
     triples: int = 0
@@ -142,3 +147,14 @@ class ValidationAccount(Account):
         self.results += other.results
         self.definitions = sorted({*self.definitions, *other.definitions})
         self.prefixes |= other.prefixes
+
+
+@dataclass
+class Accounts:
+    """Those of all of a dataset's jobs."""
+
+    parts: list[PartAccount]
+    enriched: list[EnrichAccount]
+    mapped: list[MappingAccount]
+    graph: GraphAccount
+    validation: ValidationAccount

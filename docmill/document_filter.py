@@ -12,10 +12,8 @@ from docmill.settings import DocumentFilterSettings
 class DocumentFilter:
     def __init__(self, settings: DocumentFilterSettings) -> None:
         self._keep_if, self._drop_if = _compile(settings.keep_if), _compile(settings.drop_if)
-        self._keep_fields, self._drop_fields = (
-            _any_of(settings.keep_fields),
-            _any_of(settings.drop_fields),
-        )
+        self._keep_fields = _any_of(settings.keep_fields)
+        self._drop_fields = _any_of(settings.drop_fields)
         self._is_empty = settings == DocumentFilterSettings()
 
     def keeps(self, document: Document) -> bool:

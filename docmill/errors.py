@@ -1,7 +1,8 @@
 """The two ways in which docmill refuses something, and how it words a near miss."""
 
 import errno
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 TOO_DEEP = "it is nested more than 2,048 deep"  # libxml2's limit for XML and HTML
@@ -29,6 +30,16 @@ class UnusableInput(Exception):
 def is_machine_trouble(error: BaseException) -> bool:
     """It must stop the run, lest it be remembered as trouble with a file."""
     return isinstance(error, MemoryError) or getattr(error, "errno", None) in _OF_THE_MACHINE
+
+
+@contextmanager
+def needing_extra(extra: str, purpose: str) -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise DocmillError(
+            f"{purpose} needs an extra: pip install '.[{extra}]' in docmill's folder."
+        ) from error
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

@@ -4,6 +4,8 @@ docmill writes them in one form: single spaces, no blank nodes, and only those e
 shares. So a line comes apart without a parser.
 """
 
+RDF_TYPE = b"<http://www.w3.org/1999/02/22-rdf-syntax-ns#type>"
+
 
 def split_statement(line: bytes) -> tuple[bytes, bytes, bytes, bytes]:
     """Subject, predicate, object and graph. The graph is empty for the default one."""

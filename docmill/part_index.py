@@ -13,9 +13,7 @@ class Entry(NamedTuple):
     digest: str
     offset: int
     length: int
-    original: (
-        str  # its name in the part's original store, or "" if it came from nothing that is kept
-    )
+    original: str  # its name in the part's store of originals, or "" if none is kept
 
     def to_line(self) -> bytes:
         group_id, digest, offset, length, original = self

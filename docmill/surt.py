@@ -10,9 +10,7 @@ _URL = re.compile(
     r"(?::(?P<port>\d*))?(?P<path>[^?]*)(?:\?(?P<query>.*))?",
     re.I | re.S,
 )
-_OPAQUE = re.compile(
-    r"[a-z][a-z0-9+-]*:(?!//|\d+(?:[/?]|$))|[\w,:%-]+\)/", re.I
-)  # or a SURT already
+_OPAQUE_OR_SURT = re.compile(r"[a-z][a-z0-9+-]*:(?!//|\d+(?:[/?]|$))|[\w,:%-]+\)/", re.I)
 _DEFAULT_PORTS = {"http": "80", "https": "443"}
 _UNESCAPED = "".join(map(chr, range(0x21, 0x7F))).replace("#", "").replace("%", "")
 _SESSION_IN_PATH = re.compile(r"\((?:(?:[a-z]\([0-9a-z]{24}\))+|[0-9a-z]{24})\)/(?=[^?]+\.aspx)")
@@ -26,14 +24,10 @@ def surt(url: str) -> str:
     """A URL with no host, such as `mailto:`, stays as it is."""
     url = re.sub(r"[\t\r\n]", "", url.strip())
     parts = _URL.fullmatch(url.partition("#")[0])
-    if _OPAQUE.match(url) or not parts or not parts["host"] or url.lower().startswith("file:"):
+    if not parts or not parts["host"] or _OPAQUE_OR_SURT.match(url) or url[:5].lower() == "file:":
         return url
-    is_default = parts["port"] in (
-        None,
-        "",
-        _DEFAULT_PORTS.get((parts["scheme"] or "http").lower()),
-    )
-    port = "" if is_default else f":{parts['port']}"
+    usual_port = _DEFAULT_PORTS.get((parts["scheme"] or "http").lower())
+    port = "" if parts["port"] in (None, "", usual_port) else f":{parts['port']}"
     query = _SESSION_IN_QUERY.sub("", _escape(_unescape(parts["query"] or "")))
     arguments = "&".join(sorted(query.split("&"), key=lambda argument: argument.split("=", 1)))
     return f"{_host(parts['host'])}{port}){_path(parts['path'])}{'?' if query else ''}{arguments}"

@@ -45,7 +45,6 @@ rule validate_graph:
         mem_mb=growing(600, 4),
         runtime=growing(10, 0.05),
     params:
-        scope=of_dataset("settings.validate"),
         shapes=of_dataset("settings.shapes"),
         vocabulary=of_dataset("settings.vocabulary"),
     script:

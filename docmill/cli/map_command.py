@@ -5,6 +5,7 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
+from docmill.accounts import never_matched
 from docmill.errors import DocmillError
 from docmill.logs import collect_garbage_rarely
 from docmill.settings import Dataset
@@ -48,6 +49,6 @@ def run(arguments: Namespace) -> int:
             f"Left out {own['value']!r} of {own['source']}, in '{own['rule']}': {own['reason']}",
             file=sys.stderr,
         )
-    for reference in sorted(set(account.unmatched) - set(account.matched)):
+    for reference in never_matched(account):
         print(f"Matched nothing: {reference}", file=sys.stderr)
     return 0

@@ -8,7 +8,7 @@ from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from docmill.accounts import DroppedValue, EnrichAccount, MappingAccount, PartAccount
+from docmill.accounts import DroppedValue, EnrichAccount, MappingAccount, PartAccount, never_matched
 from docmill.cli.try_settings import choose_dataset
 from docmill.convert.sources import Source
 from docmill.digests import file_digest
@@ -96,8 +96,7 @@ def _materialize(dataset: Dataset, enriched: Path, originals: Path, work: Path) 
     accounts = [MappingAccount.load(outputs[-1]) for outputs in (of_shard, of_files)]
     _show_dropped(dropped for account in accounts for dropped in account.dropped)
     if dataset.has_own_mapping:
-        unmatched = {reference for account in accounts for reference in account.unmatched}
-        for reference in sorted(unmatched.difference(*(account.matched for account in accounts))):
+        for reference in never_matched(*accounts):
             print(f"Matched nothing: {reference}", file=sys.stderr)
 
 

@@ -32,9 +32,9 @@ def choose_dataset(arguments: Namespace) -> tuple[Dataset, str]:
         key=arguments.key or dataset.convert.key,
     )
     if arguments.converter or arguments.params:
-        alone = load_datasets({"input": str(file), "converters": [_converter(arguments)]})[
-            "default"
-        ]
+        [alone] = load_datasets(
+            {"input": str(file), "converters": [_converter(arguments)]}
+        ).values()
         convert = replace(
             convert, converters=alone.convert.converters, document_filter=DocumentFilterSettings()
         )

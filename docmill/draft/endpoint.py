@@ -3,7 +3,7 @@
 import os
 from typing import Any
 
-from docmill.errors import DocmillError
+from docmill.errors import DocmillError, needing_extra
 
 KEY_VARIABLE = "OPENAI_API_KEY"
 _SECONDS = 300
@@ -11,12 +11,8 @@ _SECONDS = 300
 
 class Endpoint:
     def __init__(self, url: str, model: str) -> None:
-        try:
+        with needing_extra("draft", "--endpoint"):
             import openai
-        except ImportError as error:
-            raise DocmillError(
-                "--endpoint needs the extra: pip install 'docmill[draft]'"
-            ) from error
         self._model = model
         self._key = os.environ.get(KEY_VARIABLE, "")
         self._failure = openai.OpenAIError

@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 
 from rdflib import RDF
 
+from docmill.accounts import never_matched
 from docmill.document_graphs import DocumentGraph, read_document_graphs
 from docmill.draft.guard import refuse_overreach
 from docmill.draft.samples import Sample
@@ -61,7 +62,7 @@ def try_mapping(text: str, target: Target, samples: Sequence[Sample]) -> Trial:
         written = sorted(filter(Path.is_file, results.rglob("*")))
         trial.files = {path.relative_to(results): path.read_bytes() for path in written}
     account = statements.account
-    trial.empty_selectors = sorted(set(account.unmatched) - set(account.matched))
+    trial.empty_selectors = never_matched(account)
     trial.warnings += [f"Left out {own['value']!r}: {own['reason']}" for own in account.dropped]
     return trial
 

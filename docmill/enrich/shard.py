@@ -35,11 +35,8 @@ def enrich_shard(
 
         return EntityFinder(settings.entities or EntitySettings(), base_iri)
 
-    functions, wanted, tally = (
-        read_chains(settings.chains),
-        DocumentFilter(settings.filter),
-        EnrichAccount(),
-    )
+    functions, wanted = read_chains(settings.chains), DocumentFilter(settings.filter)
+    tally = EnrichAccount()
     kept: list[tuple[Document, dict[str, Any]]] = []
     with OriginalStore(originals) as store:
         for document in map(document_xml.from_element, document_xml.read_elements(source)):

@@ -1,1 +1,1 @@
-"""Optional exports of the enriched documents."""
+"""The exports that a dataset may ask for, and publishing its graph."""

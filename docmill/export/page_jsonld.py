@@ -9,9 +9,9 @@ from typing import Any
 
 from docmill.digests import digest
 from docmill.document_graphs import DocumentGraph, read_document_graphs
-from docmill.nquads import split_literal, split_statement
+from docmill.nquads import RDF_TYPE, split_literal, split_statement
 
-_RDF_TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
+_RDF_TYPE = RDF_TYPE[1:-1].decode()
 _SCHEMA_ORG = re.compile(r"(https?://schema\.org/)([A-Za-z0-9]+)")
 _UNSAFE_IN_SCRIPT = {ord(mark): f"\\u{ord(mark):04x}" for mark in "<>&\u2028\u2029"}
 _DEEPEST = 50

@@ -12,7 +12,7 @@ from xml.sax.saxutils import escape, quoteattr
 
 from docmill.document_xml import DECLARATION, legal_text
 from docmill.errors import DocmillError
-from docmill.nquads import split_literal, split_statement
+from docmill.nquads import RDF_TYPE, split_literal, split_statement
 
 Triple = tuple[bytes, bytes, bytes]
 _RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
@@ -50,11 +50,10 @@ def _turtle(triples: Iterable[Triple], prefixes: Mapping[str, str], stream: Bina
         return term
 
     stream.writelines(f"@prefix {name}: <{iri}> .\n".encode() for name, iri in usable.items())
-    rdf_type = f"<{_RDF}type>".encode()
     for subject, own in groupby(triples, itemgetter(0)):
         pairs = (
             b"a " + short(term)
-            if p == rdf_type and term.startswith(b"<")
+            if p == RDF_TYPE and term.startswith(b"<")
             else b"%s %s" % (short(p), term)
             for _, p, term in own
         )

@@ -11,7 +11,7 @@ from urllib.parse import urljoin
 
 from urllib3 import HTTPHeaderDict
 
-from docmill.errors import DocmillError
+from docmill.errors import DocmillError, needing_extra
 from docmill.fetch.addresses import origin_of
 from docmill.fetch.client import Client
 from docmill.fetch.outcomes import MOST_REDIRECTS, REDIRECTS, Failure, Response
@@ -52,12 +52,8 @@ class Renderer(ExitStack):
 
     @cached_property
     def _browser(self) -> Any:
-        try:
+        with needing_extra("render", "Rendering"):
             from playwright.sync_api import Error, sync_playwright
-        except ModuleNotFoundError as error:
-            raise DocmillError(
-                "Rendering needs an extra: pip install '.[render]' in docmill's folder."
-            ) from error
         names = [self._settings.browser] if self._settings.browser else _BROWSERS
         if not (path := next(filter(None, map(shutil.which, names)), None)):
             raise DocmillError(f"Rendering needs {names[0]}. Install it, or set fetch.browser.")

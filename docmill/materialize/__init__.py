@@ -1,1 +1,1 @@
-"""Run a YARRRML mapping over enriched documents."""
+"""Run a YARRRML or RML mapping over enriched documents and files."""

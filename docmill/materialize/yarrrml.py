@@ -321,10 +321,8 @@ def _parameters(keys: dict[str, Any]) -> Iterator[tuple[str, Any, str]]:
     """Each parameter's name, its value, and the side of a join that it is marked with."""
     for node in as_list(keys.get("parameters")):
         if isinstance(node, list) and len(node) in (2, 3):
-            line, node = (
-                getattr(node, "line", 1),
-                Keys(zip(map(Text, _PARAMETER), node, strict=False)),
-            )
+            line = getattr(node, "line", 1)
+            node = Keys(zip(map(Text, _PARAMETER), node, strict=False))
             node.line = line
         parts = section(node, _PARAMETER, "parameter")
         if "value" not in parts:  # it may be the empty string

@@ -9,9 +9,8 @@ from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 
-from docmill.nquads import split_literal, split_statement
+from docmill.nquads import RDF_TYPE, split_literal, split_statement
 
-_RDF_TYPE = b"<http://www.w3.org/1999/02/22-rdf-syntax-ns#type>"
 _XSD = "http://www.w3.org/2001/XMLSchema#"
 _SCHEMA_ORG = ("http://schema.org/", "https://schema.org/")
 _NAME = re.compile(r"[A-Za-z_][\w.-]*", re.ASCII)
@@ -72,7 +71,7 @@ def _nodes(
     """A subject's node in each graph. Objects that name one graph add up, so each stands alone."""
     graphs: dict[bytes, dict[bytes, list[bytes]]] = defaultdict(lambda: defaultdict(list))
     for _, predicate, term, graph in statements:
-        if predicate == _RDF_TYPE and term.startswith(b"<"):
+        if predicate == RDF_TYPE and term.startswith(b"<"):
             graphs[graph][b'"@type"'].append(context.compact(term[1:-1]))
         else:
             graphs[graph][context.compact(predicate[1:-1])].append(_value(term, context))

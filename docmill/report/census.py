@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import TypedDict
 
-_RDF_TYPE = b"<http://www.w3.org/1999/02/22-rdf-syntax-ns#type>"
+from docmill.nquads import RDF_TYPE
+
 _NODES_AT_ONCE = 20_000
 _MOST_CLASSES = 40
 _MOST_PROPERTIES = 20
@@ -59,7 +60,7 @@ def _outlines(lines: Iterable[bytes]) -> Iterator[tuple[tuple[bytes, ...], tuple
             if current:
                 yield tuple(classes), tuple(properties)
             current, classes, properties = subject, [], {}
-        if predicate == _RDF_TYPE and rest.startswith(b"<"):
+        if predicate == RDF_TYPE and rest.startswith(b"<"):
             classes.append(rest[: rest.index(b" ")])
         else:
             properties[predicate] = None

@@ -3,33 +3,25 @@
 import json
 import shutil
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
 from docmill.accounts import (
+    Accounts,
     EnrichAccount,
     GraphAccount,
     MappingAccount,
     PartAccount,
     ValidationAccount,
+    never_matched,
 )
 from docmill.document_graphs import read_document_graphs
 from docmill.errors import DocmillError
 from docmill.report.findings import traced
+from docmill.report.messages import messages
 from docmill.report.source_files import SourceFiles
 from docmill.settings import Dataset
-from docmill.validate import built_in
-
-
-@dataclass
-class Accounts:
-    parts: list[PartAccount]
-    enriched: list[EnrichAccount]
-    mapped: list[MappingAccount]
-    graph: GraphAccount
-    validation: ValidationAccount
 
 
 def summarize_dataset(
@@ -79,17 +71,19 @@ def summarize_dataset(
 
 def _dropped(accounts: Accounts) -> Iterable[Mapping[str, object]]:
     """Each once, however many rules tried to use it."""
-    shards = [shard.dropped for shard in accounts.enriched] + [
-        shard.dropped for shard in accounts.mapped
-    ]
-    return {tuple(value.values()): value for values in shards for value in values}.values()
+    shards: list[EnrichAccount | MappingAccount] = [*accounts.enriched, *accounts.mapped]
+    return {tuple(value.values()): value for shard in shards for value in shard.dropped}.values()
 
 
 def _remove_export(path: Path, log: Path) -> None:
     """It is no longer asked for, and would go out of date. Without a log, it is the user's own."""
-    if log.exists():
-        shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
-        log.unlink()
+    if not log.exists():
+        return
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+    log.unlink()
 
 
 def _write_lines(records: Iterable[Mapping[str, object]], path: Path) -> int:
@@ -103,15 +97,14 @@ def _summary(
 ) -> dict[str, object]:
     validation = accounts.validation
     entity_types = _total(shard.entity_types for shard in accounts.enriched)
-    matched = {path for shard in accounts.mapped for path in shard.matched}
-    unmatched = {path for shard in accounts.mapped for path in shard.unmatched} - matched
+    filtered_late = sum(shard.filtered for shard in accounts.enriched)
+    engines = sorted({name for shard in accounts.enriched for name in shard.engines})
     return {
         "dataset": dataset.name,
         "sources": sum(part.sources for part in accounts.parts),
         "captures": sum(part.captures for part in accounts.parts),
-        "filtered": sum(part.filtered for part in accounts.parts)
-        + sum(shard.filtered for shard in accounts.enriched),
-        "filtered_after_enrichment": sum(shard.filtered for shard in accounts.enriched),
+        "filtered": sum(part.filtered for part in accounts.parts) + filtered_late,
+        "filtered_after_enrichment": filtered_late,
         "rejected": rejected,
         "records": sum(part.records for part in accounts.parts),
         "documents": sum(shard.documents for shard in accounts.enriched),
@@ -124,63 +117,13 @@ def _summary(
         "infos": validation.infos,
         "focus_nodes": validation.focus_nodes,
         "shapes": dict(sorted(validation.shapes.items())),
-        "messages": list(_messages(dataset, accounts)),
+        "messages": list(messages(dataset, accounts)),
         "record_rules": _total(part.record_rules for part in accounts.parts),
-        "entity_engine": ", ".join(
-            sorted({name for shard in accounts.enriched for name in shard.engines})
-        )
-        or None,
+        "entity_engine": ", ".join(engines) or None,
         "entity_types": entity_types,
-        "unmatched_references": sorted(unmatched) if dataset.has_own_mapping else [],
+        "unmatched_references": never_matched(*accounts.mapped) if dataset.has_own_mapping else [],
     }
 
 
 def _total(counts: Iterable[dict[str, int]]) -> dict[str, int]:
     return dict(sorted(sum(map(Counter, counts), Counter[str]()).items()))
-
-
-def idle_converters(dataset: Dataset, parts: Iterable[PartAccount]) -> Iterator[str]:
-    used = {index for part in parts for index in part.converters_used}
-    for index, own in enumerate(dataset.convert.converters):
-        if index not in used:
-            yield (
-                f"Converter {index + 1}, {own.name}, took no input. Check its type_in and url; "
-                "without type_in, a stylesheet takes only XML."
-            )
-
-
-def _messages(dataset: Dataset, accounts: Accounts) -> Iterator[str]:
-    if not accounts.graph.triples:
-        yield "The mapping gave no triple. See unmatched_references in summary.json."
-    if not accounts.validation.focus_nodes:
-        yield (
-            "The shapes targeted no node, so nothing was checked. Compare their targets with the "
-            "classes in the graph, and mind http:// and https://."
-        )
-    elif idle := sorted(
-        shape
-        for shape, count in accounts.validation.shapes.items()
-        if not count and not shape.startswith(built_in.NAMESPACE)
-    ):
-        yield f"Shapes that targeted no node, and so checked nothing: {', '.join(idle)}."
-    if stale := [url for part in accounts.parts for url in part.kept_stale]:
-        yield (
-            f"Pages that the refresh could not reach, and whose old snapshot stands: {len(stale)}, "
-            f"such as {stale[0]}."
-        )
-    yield from idle_converters(dataset, accounts.parts)
-    if dataset.convert.key and (keyless := sum(p.records - p.keyed for p in accounts.parts)):
-        yield f"Records that lack the key '{dataset.convert.key}', and so joined none: {keyless}."
-    if foreign := sum(shard.without_model for shard in accounts.enriched):
-        yield (
-            f"Documents with text in a language that has no model, and so not searched: {foreign}. "
-            "Name one in entities.model."
-        )
-    entities = dataset.enrich.entities
-    found = {name for shard in accounts.enriched for name in shard.entity_types}
-    for name in sorted(set((entities and entities.types) or ()) - found):
-        yield f"No entity has the type '{name}', which entities.types names."
-    searched = {field.lower() for shard in accounts.enriched for field in shard.fields_searched}
-    for field in (entities and entities.fields) or ():
-        if field.lower() not in searched:
-            yield f"No document has the field '{field}', which entities.fields names."

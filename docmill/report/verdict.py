@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from docmill.errors import DocmillError
+from docmill.report.page.wording import counted
 from docmill.settings import Dataset
 
 
@@ -13,28 +14,26 @@ def describe(summary_path: Path) -> str:
     summary = json.loads(summary_path.read_bytes())
     counts = ", ".join(
         [
-            _count(summary["documents"], "document"),
-            _count(summary["entities"], "entity", "entities"),
-            _count(summary["triples"], "triple"),
+            counted(summary["documents"], "document"),
+            counted(summary["entities"], "entity", "entities"),
+            counted(summary["triples"], "triple"),
         ]
     )
     lines = [f"{summary['dataset']}: {counts} in {summary_path.parent}", _verdict(summary)]
     if summary["rejected"]:
-        lines.append(f"{_count(summary['rejected'], 'input')} rejected: see rejected.jsonl.")
+        lines.append(f"{counted(summary['rejected'], 'input')} rejected: see rejected.jsonl.")
     if summary["dropped_values"]:
-        lines.append(f"{_count(summary['dropped_values'], 'value')} left out: see dropped.jsonl.")
+        lines.append(f"{counted(summary['dropped_values'], 'value')} left out: see dropped.jsonl.")
     return "\n  ".join(lines + summary["messages"])
 
 
 def enforce_verdicts(summaries: Iterable[Path], judged: Iterable[Dataset], passed: Path) -> None:
     paths = {path.parent.name: path for path in summaries}
-    failures = [
-        "\n  ".join([describe(paths[dataset.name]), *reasons])
-        for dataset in judged
-        if (
-            reasons := list(_reasons_to_fail(dataset, json.loads(paths[dataset.name].read_bytes())))
-        )
-    ]
+    failures = []
+    for dataset in judged:
+        summary = paths[dataset.name]
+        if reasons := list(_reasons_to_fail(dataset, json.loads(summary.read_bytes()))):
+            failures.append("\n  ".join([describe(summary), *reasons]))
     if failures:
         raise DocmillError("\n".join(failures))
     passed.touch()
@@ -59,14 +58,10 @@ def _verdict(summary: dict[str, Any]) -> str:
         return "No verdict."
     verdict = "Conforms" if summary["conforms"] else "Does not conform"
     findings = [
-        _count(summary[f"{kind}s"], kind)
+        counted(summary[f"{kind}s"], kind)
         for kind in ("violation", "warning")
         if summary[f"{kind}s"]
     ]
     return (
         f"{verdict}, with {' and '.join(findings)}: see shacl.ttl." if findings else f"{verdict}."
     )
-
-
-def _count(number: int, singular: str, plural: str = "") -> str:
-    return f"{number:,} {singular if number == 1 else plural or singular + 's'}"

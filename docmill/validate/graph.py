@@ -10,6 +10,24 @@ from docmill.validate.turtle import report_to_turtle
 from docmill.validate.validator import Validator
 
 
+def validate_dataset(
+    graph: Path,
+    documents: Sequence[Path],
+    shapes: Sequence[Path],
+    vocabulary: Path | None,
+    report: Path,
+    account: Path,
+) -> None:
+    """If the documents have been validated alone, their accounts stand for the graph."""
+    if not documents:
+        validate_graph(graph, shapes, report, account, vocabulary)
+        return
+    total = ValidationAccount()
+    for path in documents:
+        total.add(ValidationAccount.load(path))
+    _write(total, report, account)
+
+
 def validate_graph(
     graph: Path, shapes: Sequence[Path], report: Path, account: Path, vocabulary: Path | None = None
 ) -> None:
@@ -32,13 +50,6 @@ def validate_documents(
             finding["documents"] = [{"id": document.id, "url": document.url}]
         total.add(own)
     total.save(account)
-
-
-def merge_reports(shards: Sequence[Path], report: Path, account: Path) -> None:
-    total = ValidationAccount()
-    for path in shards:
-        total.add(ValidationAccount.load(path))
-    _write(total, report, account)
 
 
 def _write(own: ValidationAccount, report: Path, account: Path) -> None:

@@ -89,9 +89,8 @@ class _Terms(dict[bytes, Node]):
     def __missing__(self, encoded: bytes) -> Node:
         term: Node
         if encoded.endswith(b"\n"):
-            if encoded.endswith(
-                b'" .\n'
-            ):  # the usual text, which may be long, is kept under one key only
+            # The usual text, which may be long, is kept under one key only.
+            if encoded.endswith(b'" .\n'):
                 term = Literal(_unquoted(encoded[:-3].decode()))
             else:
                 term = self[split_statement(b"s p " + encoded)[2]]

@@ -52,11 +52,10 @@ class PreparedDataset:
         user_code.check(self.mapping)
         check_shapes(settings.shapes, settings.vocabulary)
         entities = settings.enrich.entities
-        self._own_models = {
-            m: models.own_folder(m) for m in (entities.models.values() if entities else ())
-        }
+        wanted = entities.models.values() if entities else ()
+        self._own_models = {name: models.own_folder(name) for name in wanted}
         self.models_to_fetch = [
-            models.slug(m) for m, folder in self._own_models.items() if not folder
+            models.slug(name) for name, folder in self._own_models.items() if not folder
         ]
         self.has_large_model = any(map(models.is_transformer, self._own_models))
         self.exported_types = (entities and entities.types) or ("PERSON",)
@@ -105,8 +104,8 @@ class PreparedDataset:
         own = self.settings
         match step:
             case "fetch":
-                lists = [Path(web.value) for web in own.web if web.kind == "list"]
-                return step, (own.web, own.fetch, own.convert), [*lists, *self._converter_files]
+                files = [*self.user_files["url list"], *self._converter_files]
+                return step, (own.web, own.fetch, own.convert), files
             case "sources":
                 listed = digest(*(f"{s.url} {s.path} {s.digest} {s.problem}" for s in self.sources))
                 return "convert", (own.part_mb, own.convert.filter, listed, own.web), []
@@ -125,7 +124,7 @@ class PreparedDataset:
                     [*self._enrich_files, *files],
                 )
             case "materialize":
-                return step, (own.base_iri, own.limits), [own.mapping, *own.functions]
+                return step, (own.base_iri, own.limits), self.user_files["mapping"]
             case "files":
                 files = self.mapping.source_files
                 return "convert", self.fingerprint("materialize"), files
@@ -135,8 +134,7 @@ class PreparedDataset:
                 return step, (self.mapping.prefixes, self.exported_types), []
             case "validate":
                 names = [path.name for path in own.shapes]
-                files = [*own.shapes, *filter(None, [own.vocabulary])]
-                return step, (names, own.validate), files
+                return step, (names, own.validate), self.user_files["shapes"]
             case "provenance":
                 return "report", replace(own, refresh=False), []
             case "publish":

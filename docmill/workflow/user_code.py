@@ -21,14 +21,9 @@ _CHECKOUT = Path(__file__).parent.parent.parent
 
 
 def check(settings: ConvertSettings | EnrichSettings | Mapping) -> list[Path]:
-    if isinstance(settings, Mapping):
-        if not (has_any := checks.needs_own_process(settings)):
+    if not _needs_own_process(settings):
+        if isinstance(settings, Mapping):
             checks.check(settings)
-    elif isinstance(settings, ConvertSettings):
-        has_any = bool(settings.converters or settings.dtds or settings.catalogs)
-    else:
-        has_any = bool(settings.chains or (settings.entities and settings.entities.names))
-    if not has_any:
         return []
     code = f"import sys; sys.path.insert(0, sys.argv[1]); import {__name__} as own; own.main()"
     done = subprocess.run(
@@ -44,6 +39,14 @@ def check(settings: ConvertSettings | EnrichSettings | Mapping) -> list[Path]:
     return answer
 
 
+def _needs_own_process(settings: ConvertSettings | EnrichSettings | Mapping) -> bool:
+    if isinstance(settings, Mapping):
+        return checks.needs_own_process(settings)
+    if isinstance(settings, ConvertSettings):
+        return bool(settings.converters or settings.dtds or settings.catalogs)
+    return bool(settings.chains or (settings.entities and settings.entities.names))
+
+
 def main() -> None:
     reply, sys.stdout = sys.stdout.buffer, sys.stderr  # a plugin may print
     settings = pickle.load(sys.stdin.buffer)
@@ -51,12 +54,10 @@ def main() -> None:
         files: list[Path] = []
         if isinstance(settings, Mapping):
             checks.check(settings)
+        elif isinstance(settings, ConvertSettings):
+            files += _of_convert(settings)
         else:
-            files += (
-                _of_convert(settings)
-                if isinstance(settings, ConvertSettings)
-                else _of_enrich(settings)
-            )
+            files += _of_enrich(settings)
         files += [path for module in loading.loaded_modules for path in _code_of(module)]
         reply.write(pickle.dumps(list(dict.fromkeys(files))))
     except DocmillError as error:
@@ -90,13 +91,9 @@ def _code_of(plugin: ModuleType) -> list[Path]:
     folder = Path(plugin.__file__ or "").parent
 
     def is_its_own(name: str, file: str) -> bool:
-        is_library = "site-packages" in file or name.partition(".")[0] in (
-            "docmill",
-            *sys.stdlib_module_names,
-        )
-        return name.partition(".")[0] == package or (
-            Path(file).is_relative_to(folder) and not is_library
-        )
+        top = name.partition(".")[0]
+        is_library = "site-packages" in file or top == "docmill" or top in sys.stdlib_module_names
+        return top == package or (Path(file).is_relative_to(folder) and not is_library)
 
     modules = (
         (name, getattr(module, "__file__", None)) for name, module in list(sys.modules.items())

@@ -1,1 +1,1 @@
-"""The built-in converters for everything but XML."""
+"""The built-in converters for everything but XML and web archives."""

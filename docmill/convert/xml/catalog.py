@@ -48,10 +48,8 @@ class Catalog:
         for kind, key, target in self._entries:
             if kind == "rewriteSystem" and system.startswith(key):
                 # The input chose the rest of the path, so it must not lead out of the folder.
-                path, folder = (
-                    local_path(target + system.removeprefix(key)),
-                    local_path(urljoin(target, ".")),
-                )
+                path = local_path(target + system.removeprefix(key))
+                folder = local_path(urljoin(target, "."))
                 if (
                     path
                     and folder

@@ -184,15 +184,12 @@ def _with_doctype(head: bytes) -> bytes:
     """Make the file ask for a DTD, since only then does the parser take entities from outside."""
     prolog: Any = _PROLOG.match(head)
     declaration = prolog["declaration"] or b""
-    missing = (
-        b""
-        if prolog["external"]
-        else b' SYSTEM "entities"'
-        if prolog["doctype"]
-        else b'<!DOCTYPE x SYSTEM "entities">'
-    )
-    if not prolog["doctype"] and head.startswith((b"<!--", b"<?"), prolog.end()):
+    if prolog["doctype"]:
+        missing = b"" if prolog["external"] else b' SYSTEM "entities"'
+    elif head.startswith((b"<!--", b"<?"), prolog.end()):
         missing = b""  # the prolog is longer than the block, and may yet have a DOCTYPE
+    else:
+        missing = b'<!DOCTYPE x SYSTEM "entities">'
     return (
         _STANDALONE.sub(b"", declaration)
         + head[len(declaration) : prolog.end()]

@@ -89,9 +89,8 @@ def _labelled(section: etree._Element) -> str:
 
 def _name(person: etree._Element, *parts: str) -> str:
     found = (person.find(f".//{{*}}{part}") for part in parts)
-    return " ".join(readable_text(part) for part in found if part is not None) or readable_text(
-        person
-    )
+    name = " ".join(readable_text(part) for part in found if part is not None)
+    return name or readable_text(person)
 
 
 def marc_record(marc: etree._Element) -> list[Field]:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 from urllib.parse import urljoin
 from xml.sax.saxutils import escape
@@ -54,13 +55,8 @@ class Extensions:
         return [etree.fromstring(metadata_xml(resource, kind)) for kind in resource.metadata]
 
     def _write_to_log(self, message: str, level: str = "INFO") -> str:
-        _log.log(
-            _LEVELS.get(level.upper(), logging.DEBUG),
-            "%s %s: %s",
-            level.upper(),
-            self._source.url,
-            message,
-        )
+        severity = _LEVELS.get(level.upper(), logging.DEBUG)
+        _log.log(severity, "%s %s: %s", level.upper(), self._source.url, message)
         return ""
 
     def _store(self, key: str, value: Any, is_tree: bool) -> str:
@@ -76,13 +72,9 @@ def _serialize(nodes: list[etree._Element | str], pretty: Any, preamble: Any) ->
     if not nodes:
         return ""
     pretty, preamble = (bool(flag) and flag != "false" for flag in (pretty, preamble))
+    markup = partial(etree.tostring, encoding="unicode", pretty_print=pretty, with_tail=False)
     text = "".join(
-        escape(node)
-        if isinstance(node, str)
-        else etree.tostring(node, encoding="unicode", pretty_print=pretty, with_tail=False).rstrip(
-            "\n"
-        )
-        for node in nodes
+        escape(node) if isinstance(node, str) else markup(node).rstrip("\n") for node in nodes
     )
     declaration = '<?xml version="1.0" encoding="UTF-8"?>' + "\n" * pretty
     return declaration + text if preamble else text

@@ -101,6 +101,9 @@ class Rewriter:
         self.called.add("sort-key")
 
     def _rewrite_attributes(self, element: etree._Element) -> None:
+        def in_braces(found: re.Match[str]) -> str:
+            return f"{{{self._rewrite_text(found[1], element, True)}}}" if found[1] else found[0]
+
         name = etree.QName(element)
         for key, value in element.items():
             value = LOOKUP.sub(_with_escaped_href, value)
@@ -111,15 +114,7 @@ class Rewriter:
                     value = expressions.replace_variables(value, self._as_global)
                 element.set(key, value)
             else:
-                element.set(
-                    key,
-                    _VALUE_TEMPLATE.sub(
-                        lambda m: (
-                            f"{{{self._rewrite_text(m[1], element, True)}}}" if m[1] else m[0]
-                        ),
-                        value,
-                    ),
-                )
+                element.set(key, _VALUE_TEMPLATE.sub(in_braces, value))
 
     def _as_global(self, reference: str) -> str:
         self.called.add("global")

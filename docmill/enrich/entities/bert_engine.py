@@ -122,11 +122,8 @@ class _Network:
         return self._graph.compile(self._graph.affine(value, *self._pair("classifier")))
 
     def _attend(self, value: str, name: str) -> str:
-        step, width, heads = (
-            self._graph.step,
-            self._config["hidden_size"],
-            self._config["num_attention_heads"],
-        )
+        step = self._graph.step
+        width, heads = self._config["hidden_size"], self._config["num_attention_heads"]
         query, key, content = (
             step(
                 "Transpose",

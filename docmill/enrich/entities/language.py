@@ -54,9 +54,8 @@ def _detect(text: str) -> str | None:
     share_english = sum(map(STOP_WORDS.__contains__, map(str.lower, words))) / max(1, len(words))
     if share_english > 0.2:
         return ENGLISH
-    is_list_of_names = sum(word[0].isupper() or word[0].isdigit() for word in words) > 0.6 * len(
-        words
-    )
+    capitalized = sum(word[0].isupper() or word[0].isdigit() for word in words)
+    is_list_of_names = capitalized > 0.6 * len(words)
     language, rank = detect_fast(sample)
     if language == "unknown" or rank > _WEAKEST_MATCH or is_list_of_names:
         return None

@@ -5,14 +5,15 @@ import importlib.util
 import os
 import re
 import tempfile
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from docmill.errors import DocmillError
+from docmill.errors import DocmillError, needing_extra
 
+needing_the_extra = partial(needing_extra, "bert", "A Hugging Face model")
 VERSION = "3.8.0"
 _OFFICIAL_NAME = re.compile(r"[a-z]{2,3}_[a-z]+_[a-z]+_[a-z]+")
 _HUB_NAME = re.compile(r"hf:(?!.*--)[\w.-]+/[\w.-]+", re.ASCII)
@@ -105,16 +106,6 @@ def fetch_and_link(model_slug: str, link: Path) -> None:
     folder = fetch(model_slug.replace("--", ":", 1).replace("--", "/"))
     link.unlink(missing_ok=True)
     link.symlink_to(next(folder.glob("config.*")))
-
-
-@contextmanager
-def needing_the_extra() -> Iterator[None]:
-    try:
-        yield
-    except ModuleNotFoundError as error:
-        raise DocmillError(
-            "A Hugging Face model needs an extra: pip install '.[bert]' in docmill's folder."
-        ) from error
 
 
 def _download_from_hub(repository: str, destination: Path) -> None:

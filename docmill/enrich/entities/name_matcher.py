@@ -29,10 +29,8 @@ class NameMatcher:
             if word[0] not in self._lengths:
                 continue
             for count, before, after in sorted(self._lengths[word[0]], reverse=True):
-                first, last = (
-                    word.start() - before,
-                    words[min(index + count, len(words)) - 1].end() + after,
-                )
+                first = word.start() - before
+                last = words[min(index + count, len(words)) - 1].end() + after
                 if (
                     start <= first
                     and last <= stop

@@ -86,13 +86,9 @@ def _users(name: str, argument: Any) -> Function[Any]:
     if not callable(found):
         raise DocmillError("it is not a function.")
     keywords = argument if isinstance(argument, dict) else {}
-    others = (
-        []
-        if argument is None or keywords
-        else argument
-        if isinstance(argument, list)
-        else [argument]
-    )
+    others = argument if isinstance(argument, list) else [argument]
+    if argument is None or keywords:
+        others = []
     return Function(
         name.rpartition(":")[2],
         lambda node: found(node.value, *others, **keywords),
