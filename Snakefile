@@ -69,6 +69,7 @@ rule all:
 
 
 onstart:
+    OUTCOME.record()
     lift_usual_rate_limit(workflow)
 
 

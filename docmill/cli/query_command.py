@@ -54,11 +54,18 @@ def _text_of(query: str) -> str:
 
 
 def _dataset(results: Path, name: str | None) -> Path:
+    from docmill.workflow.outcome import current_datasets, left_behind
+
     names = sorted(graph.parent.name for graph in results.glob("*/graph.nq"))
     if not names:
         raise DocmillError(f"{results.absolute()} holds no graph. Make one with `docmill run`.")
-    if name is None and len(names) > 1:
+    current = [own for own in current_datasets(results) or names if own in names]
+    if name is None and len(current) != 1:
         raise DocmillError(f"Name one dataset with --dataset: {', '.join(names)}.")
-    if name is not None and name not in names:
+    if name is None:
+        return results / current[0]
+    if name not in names:
         raise DocmillError(f"The dataset '{name}' has no graph. {suggestion(name, names)}")
-    return results / (name or names[0])
+    if name not in current:
+        print(f"docmill: {left_behind(results / name)}", file=sys.stderr)
+    return results / name

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import threading
 from argparse import Namespace
 from collections.abc import Sequence
 from contextlib import suppress
@@ -72,9 +73,10 @@ def run(arguments: Namespace) -> int:
         signal.signal(signal.SIGINT, lambda number, _: progress.interrupt(number))
         snakemake = subprocess.Popen(
             command,
+            stdout=subprocess.PIPE if sys.stdout.isatty() else None,
             stderr=subprocess.PIPE,
             errors="replace",
-            env=os.environ | {VARIABLE: str(announcement)},
+            env=os.environ | {VARIABLE: str(announcement), "PYTHONUNBUFFERED": "1"},
         )
 
         def terminate(number: int, _: object) -> None:
@@ -83,7 +85,10 @@ def run(arguments: Namespace) -> int:
 
         signal.signal(signal.SIGTERM, terminate)
         assert snakemake.stderr
+        relay = threading.Thread(target=progress.relay, args=(snakemake.stdout or (), sys.stdout))
+        relay.start()
         said = "".join(progress.follow(snakemake.stderr))
+        relay.join()
         has_failed = snakemake.wait() != 0
         outcome = Outcome.announced_in(announcement)
 

@@ -11,6 +11,7 @@ from docmill.report.verdict import describe
 
 # `docmill run` names a file here, to learn where the run that it started puts its results.
 VARIABLE = "DOCMILL_OUTCOME"
+_CURRENT = ".work/datasets.json"
 
 
 @dataclass
@@ -33,13 +34,18 @@ class Outcome:
         is_below = folder.is_relative_to(Path.cwd())
         return cls(folder.relative_to(Path.cwd()) if is_below else folder, datasets, started)
 
+    def record(self) -> None:
+        """For `docmill query`, which reads no configuration."""
+        (self.results / _CURRENT).parent.mkdir(parents=True, exist_ok=True)
+        (self.results / _CURRENT).write_text(json.dumps(self.datasets), "ascii")
+
     def summaries(self) -> list[str]:
         """A summary or report that exists is current: a change removes it before any work."""
         paths = (self.results / name / "summary.json" for name in self.datasets)
         lines = [describe(path) for path in paths if path.exists()]
         present = {path.parent.name for path in self.results.glob("*/summary.json")}
         lines += [
-            f"{self.results / name} is from an earlier configuration, and is not kept current."
+            left_behind(self.results / name)
             for name in sorted(present - set(self.datasets))
             if lines
         ]
@@ -49,3 +55,13 @@ class Outcome:
 
     def problems(self) -> list[str]:
         return [f"docmill: {problem}" for problem in logs.problems(self.results, self.started)]
+
+
+def current_datasets(results: Path) -> list[str] | None:
+    """Those of the last run that had work to do."""
+    path = results / _CURRENT
+    return json.loads(path.read_bytes()) if path.exists() else None
+
+
+def left_behind(dataset: Path) -> str:
+    return f"{dataset} is from an earlier configuration, and is not kept current."

@@ -1,9 +1,11 @@
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 
 import pytest
 from projects import Project, records
@@ -166,3 +168,43 @@ def test_a_signal_ends_the_jobs_and_frees_the_folder(project, send, number):
         "docmill: Interrupted. Run again to go on from here."
     ]
     assert not list(project.folder.glob(".snakemake/locks/*"))
+
+
+def test_query_takes_the_current_dataset_and_says_when_one_is_not(project, capsys):
+    project.write("in/a.xml", records([1]))
+    project.write("results/old/graph.nq", "<urn:a> <urn:b> <urn:c> .\n")
+    project.configure()
+    project.run()
+    assert query(project, capsys, "ASK { <urn:a> ?p ?o }") == "false\n"
+    assert main(["query", "ASK {}", "--dataset=old", f"--results={project.folder}/results"]) == 0
+    assert "old is from an earlier configuration" in capsys.readouterr().err
+
+
+TALKER = """
+import time
+from docmill.plugins import Converter, Document, Field
+
+class Talker(Converter):
+    def convert(self, resource):
+        print("said by a plugin")
+        time.sleep(3.5)
+        print("said again")
+        yield Document([Field("text", "a")])
+"""
+
+
+def test_on_a_terminal_the_clock_runs_and_printed_lines_stand_apart(project):
+    project.write("in/a.txt", "a")
+    project.write("talker.py", TALKER)
+    project.configure(converters=[{"plugin": "talker.py:Talker"}])
+    screen, terminal = os.openpty()
+    command = [sys.executable, "-m", "docmill", "run"]
+    shown = b""
+    with subprocess.Popen(command, cwd=project.folder, stdout=terminal, stderr=terminal):
+        os.close(terminal)
+        with suppress(OSError):  # how a terminal says that all have closed it
+            while block := os.read(screen, 1000):
+                shown += block
+    os.close(screen)
+    while_silent = shown.partition(b"\x1b[Ksaid by a plugin\r\n")[2].partition(b"said again")[0]
+    assert len(set(re.findall(rb"\d:\d\d", while_silent))) >= 2
