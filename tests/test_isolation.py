@@ -86,13 +86,9 @@ def test_the_deadline_is_for_silence_and_not_for_long_work(tmp_path):
 )
 def test_every_crash_is_pinned_on_its_own_input(tmp_path_factory, crashes):
     def inputs(own):
-        return (
-            list(map(inputs, own))
-            if isinstance(own, list)
-            else (lambda: os._exit(1))
-            if own
-            else fine
-        )
+        if isinstance(own, list):
+            return list(map(inputs, own))
+        return (lambda: os._exit(1)) if own else fine
 
     def flat(own):
         return [leaf for inner in own for leaf in flat(inner)] if isinstance(own, list) else [own]
@@ -136,7 +132,8 @@ def test_trouble_from_outside_is_not_blamed_on_the_input(tmp_path):
         outcomes(tmp_path, [disk_is_full])
 
 
-def test_programs_that_a_job_leaves_running_are_ended(tmp_path):
+@pytest.mark.parametrize(("last", "outcome"), [(fine, "ok"), (os.abort, "SIGABRT")])
+def test_programs_that_a_job_leaves_running_are_ended(tmp_path, last, outcome):
     read_end, write_end = os.pipe()
 
     def leave_two():
@@ -144,9 +141,11 @@ def test_programs_that_a_job_leaves_running_are_ended(tmp_path):
         if not os.fork():
             time.sleep(20)
             os._exit(0)
+        last()
 
     started = time.monotonic()
-    assert outcomes(tmp_path, [leave_two]) == ["ok"]
+    [found] = outcomes(tmp_path, [leave_two])
+    assert found.endswith(outcome)
     os.close(write_end)
     assert select.select([read_end], [], [], 10)[0] and time.monotonic() - started < 15
     os.close(read_end)

@@ -1,6 +1,5 @@
 """Run a job in a worker process, and run it again without each input that ends the worker."""
 
-import ctypes
 import faulthandler
 import os
 import pickle
@@ -9,10 +8,10 @@ import signal
 import sys
 import traceback
 from collections.abc import Callable
-from contextlib import suppress
 from typing import BinaryIO, NoReturn
 
 from docmill.errors import DocmillError
+from docmill.isolation import processes
 from docmill.isolation.guard import OUT_OF_MEMORY, Position, Progress, report_to
 from docmill.settings import Limits
 
@@ -20,7 +19,6 @@ _POLL_SECONDS = 0.2
 _SECONDS_PER_BYTE = 5 / 1e6
 _MEMORY_PER_BYTE = 20
 _CRASHES = (signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, signal.SIGILL, signal.SIGSEGV)
-_PR_SET_PDEATHSIG = 1
 
 
 def supervise(job: Callable[[], None], limits: Limits) -> None:
@@ -45,6 +43,7 @@ def supervise(job: Callable[[], None], limits: Limits) -> None:
 
 def _attempt(job: Callable[[], None], progress: Progress, limits: Limits) -> str | None:
     """Why the input at the worker's position is unusable, or None if the job came to its end."""
+    processes.adopt_orphans()
     read_end, write_end = os.pipe()
     if not (worker := os.fork()):
         _work(job, progress, write_end)
@@ -53,14 +52,15 @@ def _attempt(job: Callable[[], None], progress: Progress, limits: Limits) -> str
         try:
             excess = _watch(worker, pipe, progress, limits)
         except BaseException:
-            _end(worker)
+            processes.end(worker)
             raise
         if excess:
-            _end(worker)
+            processes.end(worker)
         answer = b"" if excess else pipe.read()
-    status = os.waitstatus_to_exitcode(os.waitpid(worker, 0)[1])
     if not answer:
+        status = processes.reap_with_orphans(worker)
         return excess or _cause_of_death(status, limits)
+    os.waitpid(worker, 0)
     if error := pickle.loads(answer):
         raise error
     return None
@@ -71,8 +71,7 @@ def _work(job: Callable[[], None], progress: Progress, answer: int) -> NoReturn:
     try:
         pipe = os.fdopen(answer, "wb")
         os.register_at_fork(after_in_child=pipe.close)  # or a plugin's fork would hide our end
-        if sys.platform == "linux":  # or it would write on after its supervisor is killed
-            ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+        processes.end_with_parent()
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         faulthandler.disable()
         report_to(progress)
@@ -85,8 +84,7 @@ def _work(job: Callable[[], None], progress: Progress, answer: int) -> NoReturn:
         except BaseException:
             error = RuntimeError(traceback.format_exc())
         sys.stdout.flush()
-        if _has_children():  # they would keep the run's output open, and so the run
-            _end_descendants(os.getpid())
+        processes.end_own_programs()
         with pipe:
             pickle.dump(error, pipe)
     finally:
@@ -112,29 +110,6 @@ def _watch(worker: int, pipe: BinaryIO, progress: Progress, limits: Limits) -> s
         if process.memory_info().rss > allowed:
             return _too_much_memory(limits)
     return None
-
-
-def _end(worker: int) -> None:
-    os.kill(worker, signal.SIGSTOP)  # so that it starts no more programs, and sees none die
-    _end_descendants(worker)
-    os.kill(worker, signal.SIGKILL)
-
-
-def _has_children() -> bool:
-    try:
-        os.waitpid(-1, os.WNOHANG)
-    except ChildProcessError:
-        return False
-    return True
-
-
-def _end_descendants(worker: int) -> None:
-    """A plugin may have started programs."""
-    import psutil
-
-    for process in psutil.Process(worker).children(recursive=True):
-        with suppress(psutil.NoSuchProcess):
-            process.kill()
 
 
 def _cause_of_death(status: int, limits: Limits) -> str:
