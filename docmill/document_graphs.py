@@ -1,12 +1,15 @@
 """Which of a shard's statements each document gave."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import compress, count
 from pathlib import Path
 from typing import NamedTuple
 
 from docmill.joins import Child, completed, parent_subjects
+
+_BLOCK = 1 << 20
 
 
 class Owner(NamedTuple):
@@ -38,20 +41,24 @@ def write_shard(shares: Mapping[Owner, Share], graph: Path, owners: Path) -> Non
 
 
 def read_document_graphs(
-    shards: Iterable[tuple[Path, Path]], joins: Iterable[Path]
+    shards: Iterable[tuple[Path, Path]],
+    joins: Iterable[Path],
+    is_wanted: Callable[[bytes], bool] | None = None,
 ) -> Iterator[DocumentGraph]:
     """`shards` pairs each file of statements with its owners; `joins` are the whole dataset's.
 
     A statement that a join gives belongs to the document of the row that asked for it.
+    With `is_wanted`, there are only the lines that pass, and the documents that have any.
     """
     subjects = parent_subjects(joins)
     for graph, owners in shards:
-        with graph.open("rb") as stream:
+        with graph.open("rb", _BLOCK) as stream:
             lines = stream.readlines()
-        for document_id, url, numbers, children in map(
-            json.loads, owners.read_bytes().splitlines()
-        ):
-            own = {lines[number] for number in numbers} | set(
-                map(str.encode, completed(children, subjects))
-            )
-            yield DocumentGraph(document_id, url, sorted(own))
+        wanted = set(compress(count(), map(is_wanted, lines) if is_wanted else lines))
+        for owner in owners.read_bytes().splitlines():
+            document_id, url, numbers, children = json.loads(owner)
+            own = {lines[number] for number in wanted.intersection(numbers)}
+            if children:
+                own.update(filter(is_wanted, map(str.encode, completed(children, subjects))))
+            if own or not is_wanted:
+                yield DocumentGraph(document_id, url, sorted(own))

@@ -9,19 +9,20 @@ from docmill.document_graphs import DocumentGraph
 from docmill.nquads import split_literal, split_statement
 from docmill.report.source_files import SourceFiles
 
+Documents = Callable[[Callable[[bytes], bool]], Iterable[DocumentGraph]]  # with the lines that pass
 Owners = dict[tuple[str | None, ...], set[tuple[str, str]]]
 
 
 def traced(
     findings: Sequence[Finding],
-    documents: Callable[[], Iterable[DocumentGraph]],
+    documents: Documents,
     files: SourceFiles,
 ) -> Iterator[Mapping[str, object]]:
     """The documents that state the very value; or else that describe, or else name, the node."""
     wanted = {finding["focus"] for finding in findings if not finding["documents"]}
-    describing = _describing(wanted, documents()) if wanted else {}
+    describing = _describing(wanted, documents) if wanted else {}
     undescribed = {focus for focus in wanted if (focus,) not in describing}
-    naming = _naming(undescribed, documents()) if undescribed else {}
+    naming = _naming(undescribed, documents) if undescribed else {}
     for finding in findings:
         focus = finding["focus"]
         owners = (
@@ -37,25 +38,27 @@ def traced(
         yield {**finding, "documents": places}
 
 
-def _describing(nodes: set[str], documents: Iterable[DocumentGraph]) -> Owners:
+def _describing(nodes: set[str], documents: Documents) -> Owners:
     subjects = {f"<{node}>".encode() for node in nodes}
     owners: Owners = defaultdict(set)
-    for document in documents:
+    for document in documents(lambda line: line[: line.index(b" ")] in subjects):
         for line in document.lines:
-            if line[: line.index(b" ")] in subjects:
-                triple = tuple(map(_text, split_statement(line)[:3]))
-                for key in (triple, triple[:1]):
-                    owners[key].add((document.id, document.url))
+            triple = tuple(map(_text, split_statement(line)[:3]))
+            for key in (triple, triple[:1]):
+                owners[key].add((document.id, document.url))
     return owners
 
 
-def _naming(nodes: set[str], documents: Iterable[DocumentGraph]) -> Owners:
+def _naming(nodes: set[str], documents: Documents) -> Owners:
     owners: Owners = defaultdict(set)
-    for document in documents:
+    for document in documents(lambda line: _object(line) in nodes):
         for line in document.lines:
-            if (value := _text(split_statement(line)[2])) in nodes:
-                owners[value,].add((document.id, document.url))
+            owners[_object(line),].add((document.id, document.url))
     return owners
+
+
+def _object(line: bytes) -> str:
+    return _text(split_statement(line)[2])
 
 
 def _text(term: bytes) -> str:

@@ -1,6 +1,7 @@
 import json
 import tempfile
 from pathlib import Path
+from unittest.mock import patch
 
 from graphs import quads
 from hypothesis import given
@@ -60,3 +61,17 @@ def test_more_shards_than_may_be_open_at_once(project, monkeypatch):
     nquads.merge_graph(shards, [], project.folder / "graph", project.folder / "account")
     assert (project.folder / "graph").read_text().split() == list("012345678")
     assert GraphAccount.load(project.folder / "account").triples == 9
+
+
+short_lines = st.lists(st.text("abc", max_size=3).map(lambda own: f"{own}\n".encode())).map(sorted)
+
+
+@given(st.lists(short_lines, min_size=1, max_size=4), short_lines)
+def test_merging_in_small_blocks_gives_each_line_once_and_in_order(files, more):
+    with tempfile.TemporaryDirectory() as folder, patch.multiple(nquads, _BLOCK=5, _LINES=2):
+        shards = [Path(folder, str(number)) for number in range(len(files))]
+        for shard, lines in zip(shards, files, strict=True):
+            shard.write_bytes(b"".join(lines))
+        count = nquads.merge_lines(shards, Path(folder, "out"), more)
+        expected = sorted(set(more).union(*files))
+        assert Path(folder, "out").read_bytes() == b"".join(expected) and count == len(expected)
