@@ -31,7 +31,7 @@ def validate_dataset(
 def validate_graph(
     graph: Path, shapes: Sequence[Path], report: Path, account: Path, vocabulary: Path | None = None
 ) -> None:
-    with graph.open("rb") as lines:
+    with graph.open("rb", 1 << 20) as lines:
         _write(Validator(shapes, vocabulary).validate(str(graph), lines), report, account)
 
 

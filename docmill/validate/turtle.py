@@ -21,6 +21,7 @@ _OF_A_CAUSE = (
     SH.resultPath,
     SH.sourceConstraint,
 )
+_MOST_DETAILS = 100  # of one result
 _TYPE, _BOOLEAN = RDF.type, XSD.boolean
 
 
@@ -49,11 +50,14 @@ class ResultWriter:
         self.prefixes = {"sh": str(SH)}
         self.definitions: set[str] = set()
 
-    def result(self, result: Result, data: Graph, depth: int = 2) -> str:
+    def result(self, result: Result, data: Graph) -> str:
+        return self._result(result, data, 2, _levels_of_detail(result) if result.details else 0)
+
+    def _result(self, result: Result, data: Graph, depth: int, levels: int) -> str:
         """As `_bracketed` would order it, without sorting each of many results."""
         lines = ["a sh:ValidationResult"]
-        if result.details:
-            details = (self.result(own, data, depth + 1) for own in result.details)
+        if levels:
+            details = (self._result(own, data, depth + 1, levels - 1) for own in result.details)
             lines += sorted(f"sh:detail {own}" for own in details)
         lines.append(f"sh:focusNode {self._of_data(result.focus, data)}")
         lines += sorted({f"sh:resultMessage {self.term(own)}" for own in result.messages})
@@ -127,6 +131,16 @@ class ResultWriter:
             return f"<{iri}>"
         self.prefixes[self._prefix_of[namespace]] = namespace
         return f"{self._prefix_of[namespace]}:{local}"
+
+
+def _levels_of_detail(result: Result) -> int:
+    """Under a recursive shape, a failure is repeated along every way to it, so details multiply."""
+    levels, total, level = 0, 0, [result]
+    while (total := total + sum(len(own.details) for own in level)) <= _MOST_DETAILS:
+        if not (level := [detail for own in level for detail in own.details]):
+            break
+        levels += 1
+    return levels
 
 
 def _indented(pairs: list[tuple[str, str]], depth: int) -> str:

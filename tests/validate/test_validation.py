@@ -233,3 +233,15 @@ def test_bad_shapes_are_not_a_verdict(project, shapes, message):
 def test_a_bad_value_is_one_violation(text, datatype, constraint):
     lines = [f'<http://e/n> <http://e/p> "{text}"^^<{XSD}{datatype}>']
     assert validated(lines, f":S sh:targetObjectsOf :p ; {constraint} .")[1].violations == 1
+
+
+@pytest.mark.parametrize(("size", "levels"), [(3, 2), (60, 1)])
+def test_details_under_a_recursive_shape_stay_within_bounds(size, levels):
+    lines = [f"<urn:n{a}> <http://e/p> <urn:n{b}>" for a in range(size) for b in range(size)]
+    shapes = (
+        ":S sh:targetNode <urn:n0> ; "
+        "sh:property [ sh:path :q ; sh:minCount 1 ] , [ sh:path :p ; sh:node :S ] ."
+    )
+    report, account = validated(lines, shapes)
+    indents = {line.index("sh:") for line in report.splitlines() if "sh:detail" in line}
+    assert len(indents) == levels and account.violations == size + 1
