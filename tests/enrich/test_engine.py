@@ -101,9 +101,12 @@ def test_weights_that_fail_the_probe_are_not_used(engines, monkeypatch):
     assert isinstance(choose_engine(engines[0]), StockEngine)
 
 
-def test_a_ruler_is_left_out_and_offsets_stay_true(fast):
-    text = "=" * 200_000 + "Yesterday Angela Merkel spoke."
-    assert (200_010, 200_023, "PERSON") in recognize(fast, [text])[0]
+@pytest.mark.parametrize("unit", ["=", "😀", "§", "。", "_-", "'s", "US$"])
+def test_the_tokenizer_gets_no_long_run_and_offsets_stay_true(fast, unit):
+    run = (unit * 20_000)[:19_999]
+    text = f"{run} Yesterday Angela Merkel spoke."
+    assert all(end - start < 1_100 for start, end in recognizer._pieces(text))
+    assert (20_010, 20_023, "PERSON") in recognize(fast, [text])[0]
 
 
 def test_graphs_are_what_the_stock_onnx_library_reads():

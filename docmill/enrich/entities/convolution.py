@@ -1,10 +1,11 @@
-"""spaCy's window layers as Winograd convolutions, which take half the multiplications.
+"""spaCy's window layers, with three eighths of the multiplications.
 
-Four neighbouring outputs come from six products in place of twelve.
+The first layer sees only word types, so its products are worked out once for each type. The others
+are Winograd convolutions: four neighbouring outputs come from six products in place of twelve.
 Rounding depends on a row's place in its group of four, so callers must align their texts.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -22,33 +23,74 @@ def _powers(count: int) -> Array:
     return np.vstack([np.vander(_POINTS, count, increasing=True), np.eye(count)[-1]])
 
 
-def compile_layers(layers: Sequence[WindowLayer], width: int) -> Callable[[Matrix], Matrix]:
-    """Output row i belongs to input row i + len(layers). Each layer gives one group less."""
-    graph = Graph()
-    of_inputs = np.linalg.inv(_powers(_SPAN)).T.round(12)  # its zeros must be exact
-    to_outputs = _powers(GROUP).T
+class Convolution:
+    def __init__(self, layers: Sequence[WindowLayer], width: int) -> None:
+        first, *others = layers
+        self.reach = len(layers)  # how many neighbours on each side a vector depends on
+        self.rows_lost = _WINDOW - 1 + GROUP * len(others)
+        self._width, self._pieces = width, first.weights.shape[1]
+        self._entry_rows = _WINDOW * self._pieces + 1
 
-    def shaped(value: str, *shape: int) -> str:
-        return graph.step("Reshape", value, shape)
+        graph = Graph()
+        taps = first.weights.reshape(width, self._pieces, _WINDOW, width).transpose(2, 1, 0, 3)
+        bias = np.zeros(taps.shape[:-1])
+        bias[0] = first.bias.T
+        products = graph.affine(INPUT, taps.reshape(-1, width), bias.ravel())
+        self._entries = graph.compile(graph.step("Concat", products, INPUT, axis=1))
 
-    def mixed(matrix: Array, value: str) -> str:
-        product = graph.step("MatMul", matrix, shaped(value, _SPAN, -1))
-        return shaped(product, len(matrix), -1, width)
+        graph = Graph()
+        value = self._look_up(graph, first)
+        value = graph.step("Transpose", self._shaped(graph, value, -1, GROUP), perm=[1, 0, 2])
+        for layer in others:
+            value = self._convolve(graph, value, layer)
+        in_order = graph.step("Transpose", value, perm=[1, 0, 2])
+        self._run = graph.compile(self._shaped(graph, in_order, -1))
 
-    # Values are laid out as (place in the group, group, width).
-    value = graph.step("Transpose", shaped(INPUT, -1, GROUP, width), perm=[1, 0, 2])
-    for layer in layers:
+    def entries(self, embeddings: Matrix) -> Matrix:
+        """Each type's row of the table: its products for each tap and piece, and its embedding."""
+        return self._entries(embeddings)
+
+    def __call__(self, table: Matrix, rows: Array) -> Matrix:
+        """Output row i belongs to `rows[i + reach]`."""
+        return self._run(table.reshape(-1, self._width), starts=rows * self._entry_rows)
+
+    def _look_up(self, graph: Graph, layer: WindowLayer) -> str:
+        starts = graph.positions("starts")
+
+        def part(tap: int, number: int) -> str:
+            neighbours = graph.rows(starts, tap, tap + 1 - _WINDOW or TO_THE_END)
+            return graph.step("Gather", INPUT, graph.step("Add", neighbours, number))
+
+        pieces = [
+            graph.step("Sum", *(part(tap, tap * self._pieces + piece) for tap in range(_WINDOW)))
+            for piece in range(self._pieces)
+        ]
+        return _finish(graph, pieces, part(1, self._entry_rows - 1), layer)
+
+    def _convolve(self, graph: Graph, value: str, layer: WindowLayer) -> str:
+        """Values are laid out as (place in the group, group, width). One group is lost."""
+
+        def mixed(matrix: Array, value: str) -> str:
+            product = graph.step("MatMul", matrix, graph.step("Reshape", value, [_SPAN, -1]))
+            return self._shaped(graph, product, len(matrix), -1)
+
         own = graph.step("Slice", value, [0], [-1], [1])
         following = graph.step("Slice", value, [0, 1], [_SPAN - GROUP, TO_THE_END], [0, 1])
         spans = graph.step("Concat", own, following, axis=0)
-        inputs = mixed(of_inputs, spans)
-        taps = layer.weights.reshape(width, -1, _WINDOW, width)
+        inputs = mixed(np.linalg.inv(_powers(_SPAN)).T.round(12), spans)  # zeros must be exact
+        taps = layer.weights.reshape(self._width, -1, _WINDOW, self._width)
         kernels = np.einsum("st,opti->psio", _powers(_WINDOW), taps)
         pieces = [
-            graph.step("Add", mixed(to_outputs, graph.step("MatMul", inputs, kernel)), bias)
+            graph.step("Add", mixed(_powers(GROUP).T, graph.step("MatMul", inputs, kernel)), bias)
             for kernel, bias in zip(kernels, layer.bias.T, strict=True)
         ]
-        largest = graph.step("Max", *pieces)
-        normal = graph.step("LayerNormalization", largest, layer.gain, layer.shift, epsilon=1e-8)
-        value = graph.step("Add", graph.rows(spans, 1, -1), normal)
-    return graph.compile(shaped(graph.step("Transpose", value, perm=[1, 0, 2]), -1, width))
+        return _finish(graph, pieces, graph.rows(spans, 1, -1), layer)
+
+    def _shaped(self, graph: Graph, value: str, *shape: int) -> str:
+        return graph.step("Reshape", value, [*shape, self._width])
+
+
+def _finish(graph: Graph, pieces: list[str], residual: str, layer: WindowLayer) -> str:
+    largest = graph.step("Max", *pieces)
+    normal = graph.step("LayerNormalization", largest, layer.gain, layer.shift, epsilon=1e-8)
+    return graph.step("Add", residual, normal)

@@ -2,40 +2,39 @@
 
 import numpy as np
 
-from docmill.enrich.entities.convolution import GROUP, compile_layers
+from docmill.enrich.entities.convolution import GROUP, Convolution
 from docmill.enrich.entities.onnx_graph import Matrix
 from docmill.enrich.entities.spacy_weights import Array, NerWeights
 
-_TILE = 512  # rows encoded at a time; more would not stay in the CPU's cache
-_PADDING = 0  # the row of the type table that holds zeros
+_TILE = 1024  # vectors made at a time; more would not stay in the CPU's cache
+_PADDING = 0  # the row of the type table for an embedding of zeros
 _MIX = np.uint64(0x9E3779B97F4A7C15)  # makes one key of two hashes
 
 
 class Encoder:
-    def __init__(self, weights: NerWeights, max_types: int = 200_000) -> None:
+    def __init__(self, weights: NerWeights, max_types: int = 50_000) -> None:
         self._embed = weights.embed
         self._max_types = max_types
         self._row_of_type: dict[int, int] = {}
-        self._embeddings = np.zeros((1, weights.width), np.float32)
-        self._reach = len(weights.layers)  # how many neighbours on each side a vector depends on
-        self._convolve = compile_layers(weights.layers, weights.width)
+        self._width = weights.width
+        self._convolve = Convolution(weights.layers, weights.width)
+        self._table = self._convolve.entries(np.zeros((1, weights.width), np.float32))
 
     def encode(self, types: Array, lengths: Array) -> Matrix:
         """Encode texts that lie end to end. `types` has a token's (ORTH, NORM) in each row."""
-        reach, lost = self._reach, GROUP * self._reach
-        stride = _TILE - lost
+        reach, lost = self._convolve.reach, self._convolve.rows_lost
         # As in thinc, rows of padding keep texts apart. There are enough of them, and each text
         # starts a group, so that no bit of a text's vectors depends on its neighbours.
-        room = -(-lengths // GROUP) * GROUP + max(lost - GROUP, GROUP)
+        room = -(-lengths // GROUP) * GROUP + GROUP * max(reach - 1, 1)
         shifts = (np.cumsum(room) - room) - (np.cumsum(lengths) - lengths)
         places = np.arange(len(types)) + np.repeat(shifts, lengths)
-        total = (places[-1] // stride + 1) * stride
+        total = (places[-1] // _TILE + 1) * _TILE
         rows = np.full(total + lost, _PADDING)
         rows[places + reach] = self._rows_of(types)
-        vectors = np.empty((total, self._embeddings.shape[1]), np.float32)
-        for start in range(0, total, stride):
-            tile = self._embeddings.take(rows[start : start + _TILE], axis=0)
-            vectors[start : start + stride] = self._convolve(tile)
+        vectors = np.empty((total, self._width), np.float32)
+        for start in range(0, total, _TILE):
+            stop = start + _TILE
+            vectors[start:stop] = self._convolve(self._table, rows[start : stop + lost])
         return np.asarray(vectors[places])
 
     def _rows_of(self, types: Array) -> Array:
@@ -47,9 +46,13 @@ class Encoder:
         if len(unseen := np.flatnonzero(rows == _PADDING)):
             start = len(self._row_of_type) + 1
             stop = start + len(unseen)
-            if stop > len(self._embeddings):
-                self._embeddings = np.pad(self._embeddings, ((0, stop), (0, 0)))
-            self._embeddings[start:stop] = self._embed(types[first_token[unseen]])
+            if stop > len(self._table):  # memory that is never written costs nothing
+                old, room = self._table, stop + self._max_types
+                self._table = np.empty((room, old.shape[1]), np.float32)
+                self._table[:start] = old[:start]
+            self._table[start:stop] = self._convolve.entries(
+                self._embed(types[first_token[unseen]])
+            )
             rows[unseen] = np.arange(start, stop)
             self._row_of_type.update(
                 zip(distinct[unseen].tolist(), range(start, stop), strict=True)

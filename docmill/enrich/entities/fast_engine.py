@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from spacy.attrs import IDX, IS_SPACE, LENGTH, NORM, ORTH, SENT_START
 from spacy.language import Language
-from spacy.tokenizer import Tokenizer
 
 from docmill.enrich.entities import spacy_weights
 from docmill.enrich.entities.decoder import Decoder
 from docmill.enrich.entities.encoder import Encoder
 from docmill.enrich.entities.mention import Mention
 from docmill.enrich.entities.spacy_weights import Array
+from docmill.enrich.entities.tokenizing import Tokenizing
 
 _COLUMNS = [ORTH, NORM, IS_SPACE, SENT_START, IDX, LENGTH]
 _PROBE = (
@@ -23,11 +23,10 @@ _PROBE = (
 class FastEngine:
     name = "fast"
 
-    def __init__(self, nlp: Language, batch_tokens: int = 16_384, max_types: int = 200_000) -> None:
+    def __init__(self, nlp: Language, batch_tokens: int = 16_384, max_types: int = 50_000) -> None:
         weights = spacy_weights.read_weights(nlp)
         self._nlp = nlp
-        if isinstance(nlp.tokenizer, Tokenizer):  # its usual cache holds only 10,000 words
-            nlp.tokenizer.max_cache_size = max_types
+        self._tokenize = Tokenizing(nlp)
         self._batch_tokens = batch_tokens
         self._encoder = Encoder(weights, max_types)
         self._decoder = Decoder(weights)
@@ -43,7 +42,7 @@ class FastEngine:
     def find(self, texts: Iterable[str]) -> Iterator[list[Mention]]:
         batch, tokens = [], 0
         for text in texts:
-            batch.append(self._nlp.make_doc(text).to_array(_COLUMNS))
+            batch.append(self._tokenize(text).to_array(_COLUMNS))
             tokens += len(batch[-1])
             if tokens >= self._batch_tokens:
                 yield from self._find_in_batch(batch)

@@ -52,7 +52,12 @@ class Graph:
         pieces = range(weights.shape[1])
         return self.step("Max", *(self.affine(value, weights[:, p], bias[:, p]) for p in pieces))
 
-    def compile(self, output: str) -> Callable[[Matrix], Matrix]:
+    def positions(self, name: str) -> str:
+        """A further input, of integers. The compiled graph takes it as a keyword."""
+        self._graph.input.add(name=name, type={"tensor_type": {"elem_type": _TYPES["int64"]}})
+        return name
+
+    def compile(self, output: str) -> Callable[..., Matrix]:
         matrix = {"tensor_type": {"elem_type": _TYPES["float32"], "shape": {"dim": [{}, {}]}}}
         self._graph.input.add(name=INPUT, type=matrix)
         self._graph.output.add(name=output, type=matrix)
@@ -61,7 +66,7 @@ class Graph:
         session = onnxruntime.InferenceSession(
             self.model.SerializeToString(), options, providers=["CPUExecutionProvider"]
         )
-        return lambda matrix: session.run(None, {INPUT: matrix})[0]
+        return lambda matrix, **positions: session.run(None, {INPUT: matrix, **positions})[0]
 
     def _constant(self, value: ArrayLike) -> str:
         array = np.asarray(value)

@@ -27,8 +27,12 @@ _UNRELATED = [
 ]
 _ENGLISH_LABELS = {"PER": "PERSON"}
 _LONGEST_PIECE = 1_000_000  # spaCy's own limit on a text
-# spaCy's tokenizer takes quadratic time over a run of punctuation, so long ones are left out.
-_RULER = re.compile(r"[!-/:-@\[-`{-~\u2010-\u205e\u2190-\u2bff]{200,}")
+_SHORTEST_RUN = 200
+# spaCy's tokenizer takes quadratic time over a run without spaces. A long one of marks is left out,
+# and any other is cut, unless its script has no spaces.
+_LONG_RUN = re.compile(
+    rf"(?P<marks>(?:[^\w\s]|_){{{_SHORTEST_RUN},}})" r"|[^\s\u0e00-\u0eff\u3040-\u9fff]{1000}"
+)
 
 
 class Engine(Protocol):
@@ -112,9 +116,10 @@ def recognize(engine: Engine, texts: Sequence[str]) -> list[list[Mention]]:
 
 def _pieces(text: str) -> Iterator[tuple[int, int]]:
     start = 0
-    for ruler in _RULER.finditer(text):
-        yield from _short_pieces(text, start, ruler.start())
-        start = ruler.end()
+    has_any = max(map(len, text.split()), default=0) >= _SHORTEST_RUN  # far quicker than a search
+    for run in _LONG_RUN.finditer(text) if has_any else ():
+        yield from _short_pieces(text, start, run.start() if run["marks"] else run.end())
+        start = run.end()
     yield from _short_pieces(text, start, len(text))
 
 

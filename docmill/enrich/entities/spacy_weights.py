@@ -19,7 +19,7 @@ _ARCHITECTURES = [
     "spacy.MaxoutWindowEncoder.v2",
 ]
 # Attributes that follow from a token's spelling and norm, so that a word type has one embedding.
-_LEXICAL = {"ORTH", "NORM", "LOWER", "PREFIX", "SUFFIX", "SHAPE", "IS_SPACE"}
+LEXICAL = {"ORTH", "NORM", "LOWER", "PREFIX", "SUFFIX", "SHAPE", "IS_SPACE"}
 
 
 @dataclass
@@ -61,7 +61,7 @@ def is_supported(nlp: Language) -> bool:
             and parser["maxout_pieces"] == 2
             and not parser["extra_state_tokens"]
             and tok2vec["encode"]["window_size"] == 1
-            and set(tok2vec["embed"]["attrs"]) <= _LEXICAL
+            and set(tok2vec["embed"]["attrs"]) <= LEXICAL
             and ner.cfg["beam_width"] == 1
             and not ner.model.attrs["unseen_classes"]
         )
