@@ -1,7 +1,7 @@
 """Rewrite what an HTML5 parser serializes as XML. Most tags are XML already, and stay."""
 
 import re
-from xml.sax.saxutils import escape
+from html import escape
 
 from docmill.document_xml import legal_text
 
@@ -46,4 +46,4 @@ def _rewritten(found: re.Match[str]) -> str:
             text = value.replace("<", "&lt;").replace("\t", "&#9;").replace("\n", "&#10;")
             attributes += f' {name}="{text}"'
     end = "/>" if tag in _VOID_TAGS else ">"
-    return f"<{slash}{xml_tag(tag).lower()}{attributes}{end}{escape(raw_text)}"
+    return f"<{slash}{xml_tag(tag).lower()}{attributes}{end}{escape(raw_text, quote=False)}"

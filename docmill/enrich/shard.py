@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from docmill import document_xml, entity_counts
 from docmill.accounts import EnrichAccount
+from docmill.deferred_imports import deferring
 from docmill.document import Document
 from docmill.document_filter import DocumentFilter
 from docmill.enrich.derived import derive
@@ -31,7 +32,8 @@ def enrich_shard(
 ) -> None:
     @cache
     def finder() -> "EntityFinder":
-        from docmill.enrich.entities.finder import EntityFinder  # spaCy is slow to import
+        with deferring("spacy.cli.info:info"):  # spaCy is slow to import, its commands above all
+            from docmill.enrich.entities.finder import EntityFinder
 
         return EntityFinder(settings.entities or EntitySettings(), base_iri)
 

@@ -5,11 +5,19 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
-import pandas
-from morph_kgc.config import Config
-from morph_kgc.constants import RML_IRI, RML_LITERAL, RML_TEMPLATE
-from morph_kgc.fnml import built_in_functions as built_ins
-from morph_kgc.materializer import _materialize_template
+from docmill.deferred_imports import deferring
+
+with deferring(
+    "morph_kgc.data_source.data_file:get_file_data",
+    "morph_kgc.data_source.http_api:get_http_api_data",
+    "morph_kgc.data_source.python_data:get_ram_data",
+    "morph_kgc.mapping.mapping_parser:retrieve_mappings",
+):
+    import pandas
+    from morph_kgc.config import Config
+    from morph_kgc.constants import RML_IRI, RML_LITERAL, RML_TEMPLATE
+    from morph_kgc.fnml import built_in_functions as built_ins
+    from morph_kgc.materializer import _materialize_template
 
 # Four of the functions pass their argument to eval(), which would run a document's text as code.
 built_ins.eval = literal_eval

@@ -1,7 +1,7 @@
 """The rows of one source within a shard, and the terms that they give."""
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import product
+from itertools import chain, product
 from typing import NamedTuple
 
 from docmill.accounts import DroppedValue
@@ -83,7 +83,8 @@ class Table:
     def _results(self, value: Value) -> list[list[Result]]:
         """Like `texts`, but a function's lists stay what they are, for another."""
         if isinstance(value, Template):
-            return [list(map("".join, own)) for own in self._combinations(value.parts)]
+            rows = zip(*map(self._column, value.parts or [""]), strict=True)
+            return [list(map("".join, product(*row))) for row in rows]
         function = functions.resolve(value, self._mapping.function_files)
         results: list[list[Result]] = []
         columns = [self._results(argument) for _, argument in value.arguments]
@@ -100,15 +101,6 @@ class Table:
                         origin, ", ".join(map(str, arguments)), f"{value.function} failed: {error}"
                     )
         return results
-
-    def _combinations(
-        self, parts: Sequence[str | Reference | Token]
-    ) -> list[list[tuple[str, ...]]]:
-        """For each row, every way to choose one value for each part."""
-        columns = [self._column(part) for part in parts or [""]]
-        if len(columns) == 1:
-            return [list(zip(own)) for own in columns[0]]
-        return [list(product(*choices)) for choices in zip(*columns, strict=True)]
 
     def _column(self, part: str | Reference | Token) -> Column:
         if isinstance(part, Reference):
@@ -130,11 +122,18 @@ class Table:
             ]
         else:
             candidates = self._fill_iris(value.parts)
-        distinct = {iri for own in candidates for iri in own}
-        sound = {iri: f"<{iri}>" for iri in distinct if is_iri(iri)}
+        cells = list(map(tuple, candidates))
+        distinct = set(cells)
+        terms = {iri: f"<{iri}>" for iri in set(chain.from_iterable(distinct)) if is_iri(iri)}
+        sound = {
+            cell: list(map(terms.__getitem__, cell))
+            for cell in distinct
+            if all(map(terms.__contains__, cell))
+        }
         return [
-            [term for iri in own if (term := sound.get(iri) or self._repaired(iri, origin))]
-            for origin, own in zip(self.origins, candidates, strict=True)
+            sound.get(cell)
+            or [term for iri in cell if (term := terms.get(iri) or self._repaired(iri, origin))]
+            for origin, cell in zip(self.origins, cells, strict=True)
         ]
 
     def _fill_iris(self, parts: Sequence[str | Reference | Token]) -> Column:
@@ -143,7 +142,9 @@ class Table:
             rdf_terms.encode_illegal(part) if type(part) is str else f"{{{gaps.index(part)}}}"
             for part in parts
         )
-        return _once_each(self._combinations(gaps), lambda rows: morph.fill_iris(template, rows))
+        return _once_each(
+            map(self._column, gaps or [""]), lambda rows: morph.fill_iris(template, rows)
+        )
 
     def _repaired(self, iri: str, origin: Origin) -> str | None:
         base = self._mapping.base
@@ -158,12 +159,11 @@ class Table:
 
     def _literals(self, value: Value, suffixes: Column | None) -> Column:
         if isinstance(value, Template):
-            rows = self._combinations(value.parts)
+            columns = list(map(self._column, value.parts or [""]))
         else:
-            texts = (as_texts(own, keeps_empty_items=True) for own in self._results(value))
-            rows = [[(text,) for text in own] for own in texts]
+            columns = [[as_texts(own, keeps_empty_items=True) for own in self._results(value)]]
         quoted = _once_each(
-            rows, lambda some: map(rdf_terms.escape_controls, morph.fill_literals(some))
+            columns, lambda rows: map(rdf_terms.escape_controls, morph.fill_literals(rows))
         )
         if suffixes is None:
             return quoted
@@ -216,9 +216,12 @@ class Table:
 
 
 def _once_each(
-    rows: list[list[tuple[str, ...]]], fill: Callable[[list[tuple[str, ...]]], Iterable[str]]
+    columns: Iterable[Column], fill: Callable[[list[tuple[str, ...]]], Iterable[str]]
 ) -> Column:
-    """Fill in each distinct combination of values once, however many rows have it."""
-    distinct = list({values: None for own in rows for values in own})
+    """Fill in every way to choose a value from each column: once, however many rows have it."""
+    rows = list(zip(*(map(tuple, column) for column in columns), strict=True))
+    choices = {row: list(product(*row)) for row in set(rows)}
+    distinct = list(set(chain.from_iterable(choices.values())))
     filled = dict(zip(distinct, fill(distinct), strict=True))
-    return [[filled[values] for values in own] for own in rows]
+    of_row = {row: list(map(filled.__getitem__, own)) for row, own in choices.items()}
+    return list(map(of_row.__getitem__, rows))
