@@ -4,6 +4,7 @@ import hashlib
 from pathlib import Path
 
 LENGTH = 20  # hex digits: 80 bits keep collisions out of reach among billions of documents
+_BLOCK = 1 << 16
 
 
 def digest(*pieces: str | bytes) -> str:
@@ -15,5 +16,9 @@ def digest(*pieces: str | bytes) -> str:
 
 
 def file_digest(path: str | Path) -> str:
-    with open(path, "rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()[:LENGTH]
+    """hashlib's own function clears a large buffer, which doubles a small file's time."""
+    hasher = hashlib.sha256()
+    with open(path, "rb", buffering=0) as stream:
+        while block := stream.read(_BLOCK):
+            hasher.update(block)
+    return hasher.hexdigest()[:LENGTH]

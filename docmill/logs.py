@@ -69,9 +69,14 @@ def _own_peak_kb() -> int | None:
 def usages(folder: Path) -> Iterator[tuple[str, Usage]]:
     """The rule and usage of each finished job that has its log below a folder."""
     for log in sorted(folder.rglob("*.log")):
-        last_line = log.read_text("utf-8", "replace").rstrip().rpartition("\n")[2]
-        if last_line.startswith(_USAGE):
-            yield log.stem.rpartition(".")[2], Usage(**json.loads(last_line.removeprefix(_USAGE)))
+        if usage := usage_in(log):
+            yield log.stem.rpartition(".")[2], usage
+
+
+def usage_in(log: Path) -> Usage | None:
+    last_line = log.read_text("utf-8", "replace").rstrip().rpartition("\n")[2]
+    is_finished = last_line.startswith(_USAGE)
+    return Usage(**json.loads(last_line.removeprefix(_USAGE))) if is_finished else None
 
 
 def problems(folder: Path, since: float) -> list[str]:

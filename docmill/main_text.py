@@ -1,14 +1,19 @@
-"""A page's main text, as trafilatura finds it."""
+"""A page's main text and metadata, as trafilatura finds them. All use of its internals is here."""
 
 import re
+from typing import Any
 
 import trafilatura
-from lxml import html
+from lxml import etree, html
 
 from docmill.document_xml import legal_text
 from docmill.errors import TOO_DEEP, UnusableInput
 
 _TABLE_ROW = re.compile(r"^\|(.*)\| ?(\n|\Z)", re.M)
+_ONE_CLASS = etree.ElementDefaultClassLookup(html.HtmlElement)  # the usual lookup calls Python
+# The date finder's default limit is today, which would make results depend on the day of the run.
+DATE_SEARCH = {"extensive_search": False, "original_date": True, "max_date": "2099-12-31"}
+_UNWANTED_SEARCHES = ("extract_catstags", "extract_license")  # which take a third of the time
 _BETWEEN_CELLS = re.compile(r"(?<!\\)\|")
 
 
@@ -17,10 +22,22 @@ def parse(page: str) -> html.HtmlElement:
     parser = html.HTMLParser(
         encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True
     )
+    parser.set_element_class_lookup(_ONE_CLASS)
     tree = html.document_fromstring(legal_text(page).encode(), parser)
     if any("Excessive depth" in entry.message for entry in parser.error_log):
         raise UnusableInput(TOO_DEEP)
     return tree
+
+
+def metadata(tree: html.HtmlElement) -> Any:
+    """Without categories, tags and licence."""
+    searches = vars(trafilatura.metadata)
+    stock = {name: searches[name] for name in _UNWANTED_SEARCHES}
+    searches.update(dict.fromkeys(stock, lambda *_: None))
+    try:
+        return trafilatura.extract_metadata(tree, date_config=DATE_SEARCH, extensive=False)
+    finally:
+        searches.update(stock)
 
 
 def main_text(tree: html.HtmlElement) -> str | None:

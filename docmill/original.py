@@ -35,13 +35,14 @@ class Original:
 
     @cached_property
     def digest(self) -> str:
-        return digest(self.to_bytes())
+        return digest(self.serialized)
 
     @cached_property
     def text(self) -> str:
         return self.payload.decode(self.encoding, "replace").removeprefix("\ufeff")
 
-    def to_bytes(self) -> bytes:
+    @cached_property
+    def serialized(self) -> bytes:
         about = {own.name: getattr(self, own.name) for own in fields(self) if own.name != "payload"}
         return b"%s\n%s" % (json.dumps(about).encode(), self.payload)
 

@@ -33,7 +33,7 @@ rule convert_part:
     output:
         axml="<results>/{dataset}/axml/{part}.xml",
         entries="<results>/{dataset}/.work/parts/{part}.index.jsonl",
-        originals="<results>/{dataset}/.work/parts/{part}.originals.zip",
+        originals="<results>/{dataset}/.work/parts/{part}.originals",
         account="<results>/{dataset}/.work/parts/{part}.account.json",
     log:
         "<results>/{dataset}/logs/parts/{part}.convert_part.log",

@@ -18,7 +18,7 @@ rule enrich_shard:
     """Derive fields and find entities in one shard's documents."""
     input:
         documents="<results>/{dataset}/documents/{shard}.xml",
-        originals="<results>/{dataset}/.work/shards/{shard}.originals.zip",
+        originals="<results>/{dataset}/.work/shards/{shard}.originals",
         models=fetched_models,
         stamp=stamp("enrich"),
     output:

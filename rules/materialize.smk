@@ -5,7 +5,7 @@ rule materialize_shard:
     """Run the mapping over one shard."""
     input:
         enriched="<results>/{dataset}/enriched/{shard}.xml",
-        originals="<results>/{dataset}/.work/shards/{shard}.originals.zip",
+        originals="<results>/{dataset}/.work/shards/{shard}.originals",
         stamp=stamp("materialize"),
     output:
         graph="<results>/{dataset}/.work/shards/{shard}.nq",

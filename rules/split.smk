@@ -39,7 +39,7 @@ rule split_shard:
         stamp=stamp("split"),
     output:
         documents="<results>/{dataset}/documents/{shard}.xml",
-        originals="<results>/{dataset}/.work/shards/{shard}.originals.zip",
+        originals="<results>/{dataset}/.work/shards/{shard}.originals",
     log:
         "<results>/{dataset}/logs/shards/{shard}.split_shard.log",
     priority: 2  # so that the long jobs which follow can all be chosen first

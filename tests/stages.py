@@ -82,7 +82,7 @@ def materialize(mapping, *shards, pages=None):
         work = Path(folder)
         (work / "m.yml").write_text(mapping, "utf-8")
         check(rules := read_mapping(work / "m.yml", BASE))
-        with OriginalStore(work / "part.zip", "w") as store:
+        with OriginalStore(work / "part.originals", "w") as store:
             names = {
                 key: store.add(Original("", "text/html", html.encode()))
                 for key, html in (pages or {}).items()
@@ -91,8 +91,8 @@ def materialize(mapping, *shards, pages=None):
         for number, documents in enumerate(shards):
             document_xml.write_list(documents, work / "shard.xml")
             with (
-                OriginalStore(work / "part.zip") as part,
-                OriginalStore(work / "shard.zip", "w") as store,
+                OriginalStore(work / "part.originals") as part,
+                OriginalStore(work / "shard.originals", "w") as store,
             ):
                 for own in documents:
                     if own.group_id in names:
@@ -100,7 +100,9 @@ def materialize(mapping, *shards, pages=None):
             outputs.append(
                 [work / f"{number}.{kind}" for kind in ("nq", "joins", "owners", "account")]
             )
-            materialize_shard(work / "shard.xml", work / "shard.zip", rules, BASE, *outputs[-1])
+            materialize_shard(
+                work / "shard.xml", work / "shard.originals", rules, BASE, *outputs[-1]
+            )
         graphs, joins, _, accounts = zip(*outputs, strict=True)
         merge_graph(graphs, joins, work / "graph.nq", work / "graph.json")
         lines = [line.decode() for line in (work / "graph.nq").read_bytes().splitlines()]

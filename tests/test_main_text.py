@@ -1,3 +1,6 @@
+import trafilatura
+from lxml import html
+
 from docmill import main_text
 from docmill.enrich.entities.language import languages
 
@@ -16,3 +19,24 @@ def test_separators_do_not_make_a_list_of_names_another_language():
         ["Forum", "Audio", "Video", "Status", "Museum", "Radio", "Campus", "Opera"] * 6
     )
     assert languages([menu], "", {"en"}) == ["en"]
+
+
+def test_real_pages_give_what_stock_trafilatura_finds(shared):
+    def found(metadata):
+        return metadata.title, metadata.author, metadata.date, metadata.language
+
+    pages = sorted((shared / "corpus/html").glob("*.html"))[::3]
+    assert len(pages) > 30
+    for path in pages:
+        tree = main_text.parse(path.read_text("utf-8", "replace"))
+        ours = found(main_text.metadata(tree)), main_text.main_text(tree)
+        tree = main_text.parse(path.read_text("utf-8", "replace"))
+        tree.getroottree().parser.set_element_class_lookup(html.HtmlElementClassLookup())
+        stock = trafilatura.extract_metadata(tree, None, main_text.DATE_SEARCH, extensive=False)
+        assert ours == (found(stock), main_text.main_text(tree)), path.name
+
+
+def test_trafilatura_is_left_as_it_was():
+    page = f'<html><body>{PROSE}<a rel="license" href="https://creativecommons.org/licenses/by/4.0/">CC</a></body></html>'
+    assert main_text.metadata(main_text.parse(page)).license is None
+    assert trafilatura.extract_metadata(page).license == "CC BY 4.0"

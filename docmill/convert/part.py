@@ -8,7 +8,7 @@ from docmill.accounts import PartAccount, Rejection
 from docmill.convert.axml import AxmlWriter
 from docmill.convert.converter import Filtered, Rejected
 from docmill.convert.failures import rejection_for
-from docmill.convert.part_plan import Item, read_part
+from docmill.convert.item import Item, read_part
 from docmill.convert.pipeline import Outcome, Pipeline
 from docmill.convert.resource import Resource
 from docmill.convert.sources import Source

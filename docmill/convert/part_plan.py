@@ -2,59 +2,20 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from docmill import plans
 from docmill.accounts import PartAccount, Rejection
 from docmill.batching import batches, rank
 from docmill.convert.converter import Filtered
+from docmill.convert.item import Item
 from docmill.convert.source_filter import SourceFilter
 from docmill.convert.sources import Source
 from docmill.convert.warc.capture import Capture
-from docmill.convert.warc.inventory import is_archive_or_index, take_inventory
+from docmill.convert.warc.names import is_archive_or_index
 from docmill.convert.warc.selection import select
 from docmill.digests import digest
 from docmill.fetch_manifest import Manifest
 from docmill.settings import FilterSettings
-
-_COST_OF_AN_ITEM = 2_000  # bytes that convert in the time it takes to open a file
-_USUAL_COMPRESSION = 4
-
-
-class Item(NamedTuple):
-    """A file, or one capture in a file."""
-
-    source: Source
-    capture: Capture | None = None
-
-    @property
-    def position(self) -> str:
-        if self.capture and self.source.url.startswith("snapshot:"):  # not the order of arrival
-            return f"snapshot:{self.capture.name}"
-        return self.source.url + (f" {self.capture.place.offset:020}" if self.capture else "")
-
-    @property
-    def weight(self) -> int:
-        size = self.source.size
-        if self.capture:
-            size = (self.capture.payload_at or self.capture.place).length
-        return _COST_OF_AN_ITEM + size * (
-            _USUAL_COMPRESSION if self.source.url.endswith(".gz") else 1
-        )
-
-    @property
-    def version(self) -> str:
-        """Leaves out where the file lies and, for a capture, the rest of its archive."""
-        if not self.capture:
-            return f"{self.source.url} {self.source.digest} {self.source.problem}"
-        places = filter(None, [self.capture.place, self.capture.payload_at])
-        return repr(
-            [
-                self.capture.name,
-                *self.capture.fields,
-                *((p.archive, p.offset, p.length, p.version) for p in places),
-            ]
-        )
 
 
 def plan_parts(
@@ -86,13 +47,6 @@ def plan_parts(
     tally.save(account)
 
 
-def read_part(plan: Path, name: str) -> list[Item]:
-    return [
-        Item(Source(*source), capture and Capture.from_json(capture))
-        for source, capture in plans.read(plan, name)
-    ]
-
-
 def _fetched(manifest: Manifest, tally: PartAccount) -> Iterator[Item]:
     tally.sources += len(manifest.captures) + len(manifest.rejected) + manifest.filtered
     tally.filtered += manifest.filtered
@@ -109,6 +63,10 @@ def _fetched(manifest: Manifest, tally: PartAccount) -> Iterator[Item]:
 def _captures(
     archives: Sequence[Source], wanted: SourceFilter, cache: Path, tally: PartAccount
 ) -> Iterator[Item]:
+    if not archives and not cache.exists():
+        return
+    from docmill.convert.warc.inventory import take_inventory  # warcio is slow to import
+
     captures = []
     for archive, found in take_inventory(archives, cache):
         if isinstance(found, Capture):

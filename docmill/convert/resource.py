@@ -25,6 +25,7 @@ from docmill.original import Original
 
 Opener = Callable[[], IO[bytes]]
 _BLOCK = 1 << 20
+_SMALL_FILE = 1 << 16
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1a]")
 
 
@@ -49,7 +50,8 @@ class Resource:
 
     @classmethod
     def of_file(cls, url: str, path: Path) -> Self:
-        size = path.stat().st_size
+        if (size := path.stat().st_size) < _SMALL_FILE:  # converters open a file several times
+            return cls.of_bytes(url, "", "", path.read_bytes()).named(path.name)
         file = cls(url, url, "", "", size, lambda: path.open("rb"), limits.Allowance(size))
         return file.named(path.name)
 

@@ -25,7 +25,7 @@ class SourceFiles:
     @cached_property
     def _archives(self) -> dict[str, str]:
         """By each capture's id, and by its URL for documents that have another id."""
-        from docmill.convert.part_plan import read_part
+        from docmill.convert.item import read_part
 
         parts = (read_part(self._part_plan, name) for name in plans.names(self._part_plan))
         captured = sorted(

@@ -1,6 +1,5 @@
 """List the captures in all of a dataset's web archives, so that they can be spread over parts."""
 
-import re
 import shutil
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -15,27 +14,18 @@ from docmill.convert.sources import Source
 from docmill.convert.warc import cdx, records
 from docmill.convert.warc.capture import REVISIT, Capture
 from docmill.convert.warc.framing import Damaged, OneGzipStream, read_frame
+from docmill.convert.warc.names import ARCHIVE
 from docmill.digests import digest, file_digest
 from docmill.errors import UnusableInput
 
-_ARCHIVE = re.compile(r"\.(warc|arc|wet|wat)(\.(gz|bz2|xz))?(\.open)?$", re.I)
-_INDEX = re.compile(r"\.cdxj?(\.gz)?$", re.I)
 _SCANNER = digest(*map(file_digest, sorted(Path(__file__).parent.glob("*.py"))))
-
-
-def is_archive_or_index(source: Source) -> bool:
-    return bool(
-        source.size
-        and not source.problem
-        and (_ARCHIVE.search(source.url) or _INDEX.search(source.url))
-    )
 
 
 def take_inventory(
     sources: Sequence[Source], cache: Path
 ) -> Iterator[tuple[Source, Capture | Rejected]]:
     """An archive that an index lists is not scanned. The others are scanned once, into `cache`."""
-    archives = {source.url: source for source in sources if _ARCHIVE.search(source.url)}
+    archives = {source.url: source for source in sources if ARCHIVE.search(source.url)}
     by_name = defaultdict(list)
     for archive in archives.values():
         by_name[Path(archive.path).name].append(archive)

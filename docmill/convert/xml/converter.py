@@ -41,9 +41,7 @@ class XmlConverter(Converter):
     def convert(self, resource: Resource) -> Iterable[Output]:
         if self._root_as_document is not None:
             return self._root(resource) if self._root_as_document else self._children(resource)
-        opening = [
-            element for _, element in islice(self._reader.events(resource, "start"), _OPENING_TAGS)
-        ]
+        opening = self._reader.opening(resource, _OPENING_TAGS)
         if axml_input.is_axml(opening):
             resource.rules.append("AXML")
             return axml_input.read(resource, self._reader)

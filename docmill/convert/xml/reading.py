@@ -3,7 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, cast
 
 from lxml import etree
@@ -51,13 +51,18 @@ class XmlReader:
         [(_, root)] = self._parse(resource, (), None, limit)
         return cast(etree._Element, root)
 
-    def events(
-        self, resource: Resource, *kinds: str, tag: Any = None
-    ) -> Iterator[tuple[str, etree._Element]]:
-        return (pair for pair in self._parse(resource, kinds, tag, None) if pair[0] != "close")
+    def opening(self, resource: Resource, count: int) -> list[etree._Element]:
+        """The first few elements, which may lack their content."""
+        if _is_small(resource):
+            return list(islice(self.parse(resource, _BLOCK).iter("*"), count))
+        events = self._parse(resource, ("start",), None, None)
+        return [element for event, element in islice(events, count) if event == "start"]
 
     def root_children(self, resource: Resource) -> Iterator[etree._Element | str]:
         """Each child of the root, and any text between them. A child is freed on the next step."""
+        if _is_small(resource):
+            yield from _finished_children(self.parse(resource, _BLOCK), is_complete=True)
+            return
         root: Any = None
         # Python sees only the root's tag, and takes the finished children after each block.
         name = self._root_tag(resource)
@@ -92,7 +97,7 @@ class XmlReader:
                     element.clear(keep_tail=True)
 
     def _root_tag(self, resource: Resource) -> str:
-        return str(next(self.events(resource, "start"))[1].tag)
+        return str(self.opening(resource, 1)[0].tag)
 
     def _parse(
         self, resource: Resource, kinds: tuple[str, ...], tag: Any, limit: int | None
@@ -171,13 +176,15 @@ def _true_encoding(resource: Resource, head: bytes) -> str:
     return resource.encoding if is_stated or _CLAIMS_WIDE.match(head) else ""
 
 
+def _is_small(resource: Resource) -> bool:
+    """Streaming a file of one block saves no memory, and costs several times the time."""
+    return resource.size < _BLOCK and not _is_longer_than(resource, _BLOCK // 4)
+
+
 def _is_longer_than(resource: Resource, size: int) -> bool:
     """By reading, since a compressed file's own size says little."""
     with resource.open() as stream:
-        return any(
-            count * _BLOCK > size
-            for count, _ in enumerate(iter(lambda: stream.read(_BLOCK), b""), 1)
-        )
+        return len(stream.read(size + 1)) > size
 
 
 def _with_doctype(head: bytes) -> bytes:
