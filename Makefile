@@ -32,6 +32,7 @@ bench: setup .venv/peers/installed
 	$(BIN)/python benchmarks/scale.py $(BENCH) 10000 100000
 	$(BIN)/python benchmarks/scale.py $(BENCH) 100000 --files
 	$(BIN)/python benchmarks/awkward.py
+	$(BIN)/python benchmarks/wide.py
 
 .venv/peers/installed: | setup
 	$(BIN)/pip install --quiet --no-deps --upgrade --target .venv/peers pyshifty==0.5.1 worph==0.1.11

@@ -5,45 +5,19 @@ Each case is a real run. A rule whose time grows much more than tenfold has a sl
 
 import argparse
 import json
-import random
 import tempfile
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import openpyxl
+import samples
 import yaml
-from workloads import run_workflow
+from workloads import JOINS_AND_RECURSION, run_workflow
 
 from docmill import logs
 
 Settings = dict[str, Any]
-WORDS = "Mia Roth wrote from Oslo that the ferry of Acme Corporation was late again .".split()
-JOINS = """
-prefixes: {schema: "http://schema.org/", grel: "http://users.ugent.be/~bjdmeest/function/grel.ttl#"}
-mappings:
-  note:
-    sources: [[__DOCUMENT__~xpath, /document]]
-    s: __ID__
-    po:
-      - [a, schema:Comment]
-      - p: schema:text
-        o:
-          function: grel:toUpperCase
-          parameters: [[grel:valueParameter, "$(content[@name='text'])"]]
-      - p: schema:parentItem
-        o:
-          mapping: note
-          condition:
-            function: equal
-            parameters: [[str1, "$(content[@name='parent'])"], [str2, "$(content[@name='id'])"]]
-"""
-RECURSIVE = """
-@prefix sh: <http://www.w3.org/ns/shacl#> . @prefix s: <http://schema.org/> .
-s:Chain sh:targetClass s:Comment ; sh:property
-  [ sh:path s:text ; sh:minCount 1 ] , [ sh:path s:parentItem ; sh:node s:Chain ] .
-"""
 CHAINS = {
     "heading": [{"first": "h1"}, "text", "lowercase"],
     "links": [{"all": "a"}, {"attribute": "href"}, "surt"],
@@ -56,52 +30,18 @@ CHAINS = {
 }
 
 
-def text(words: int) -> str:
-    return " ".join(random.choices(WORDS, k=words))
-
-
-def rows(count: int) -> list[dict[str, str]]:
-    return [
-        {"id": str(n), "parent": str(n // 2), "kind": "a", "text": text(12)} for n in range(count)
-    ]
-
-
-def page(paragraphs: int) -> str:
-    body = "".join(f"<p>{text(60)} <a href='/{n}'>more</a></p>" for n in range(paragraphs))
-    data = '<script type="application/ld+json">{"name": "Note"}</script>'
-    return f"<html>{data}<article><h1>{text(5)}</h1><time>2024-03-02</time>{body}</article></html>"
-
-
-def json_lines(folder: Path, size: int) -> Settings:
-    (folder / "a.jsonl").write_text("\n".join(map(json.dumps, rows(10_000 * size))))
-    return {}
-
-
 def table(folder: Path, size: int) -> Settings:
-    lines = (",".join(row.values()) for row in rows(10_000 * size))
-    (folder / "a.csv").write_text("\n".join(["id,parent,kind,text", *lines]))
-    return {}
-
-
-def workbook(folder: Path, size: int) -> Settings:
-    book = openpyxl.Workbook(write_only=True)
-    sheet = book.create_sheet()
-    for cells in [
-        ["id", "parent", "kind", "text"],
-        *([*row.values()] for row in rows(5_000 * size)),
-    ]:
-        sheet.append(cells)
-    book.save(folder / "a.xlsx")
+    samples.csv(folder / "a.csv", 10_000 * size)
     return {}
 
 
 def huge_text(folder: Path, size: int) -> Settings:
-    (folder / "a.md").write_text("\n\n".join(text(100) for _ in range(2_000 * size)))
+    samples.prose(folder / "a.md", 3_000 * size)
     return {"entities": True}
 
 
 def huge_page(folder: Path, size: int) -> Settings:
-    (folder / "a.html").write_text(page(2_000 * size))
+    samples.html(folder / "a.html", 2_000 * size)
     return {"enrich": CHAINS}
 
 
@@ -111,20 +51,12 @@ def huge_group(folder: Path, size: int) -> Settings:
 
 def tiny_files(folder: Path, size: int) -> Settings:
     for number in range(10_000 * size):
-        (folder / f"{number}.txt").write_text(text(12))
+        (folder / f"{number}.txt").write_text(samples.text(12))
     return {}
 
 
-def functions(folder: Path, size: int) -> Settings:
-    for number in range(200 * size):
-        (folder / f"{number}.html").write_text(page(20))
-    return {"enrich": CHAINS, "export": "jsonl"}
-
-
 def joins_and_recursion(folder: Path, size: int) -> Settings:
-    (folder.parent / "m.yml").write_text(JOINS)
-    (folder.parent / "s.ttl").write_text(RECURSIVE)
-    return table(folder, size) | {"mapping": "m.yml", "shapes": "s.ttl"}
+    return table(folder, size) | JOINS_AND_RECURSION
 
 
 def exports(folder: Path, size: int) -> Settings:
@@ -132,8 +64,7 @@ def exports(folder: Path, size: int) -> Settings:
     return table(folder, size) | {"export": chosen, "validate": "documents", "shapes": "schemaorg"}
 
 
-CASES = [json_lines, table, workbook, huge_text, huge_page, huge_group, tiny_files]
-CASES += [functions, joins_and_recursion, exports]
+CASES = [table, huge_text, huge_page, huge_group, tiny_files, joins_and_recursion, exports]
 
 
 def measure(case: Callable[[Path, int], Settings], size: int) -> tuple[float, Counter[str], float]:

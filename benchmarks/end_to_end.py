@@ -28,7 +28,7 @@ def stage_seconds(workload: Path) -> dict[str, float]:
     graphs, joins = [], []
     for shard in (results / "enriched").glob("*.xml"):
         outputs = [scratch / f"{shard.stem}.{kind}" for kind in ("nq", "joins", "owners", "json")]
-        originals = results / f".work/shards/{shard.stem}.originals.zip"
+        originals = results / f".work/shards/{shard.stem}.originals"
         materialize_shard(shard, originals, mapping, Dataset.base_iri, *outputs)
         graphs.append(outputs[0])
         joins.append(outputs[1])

@@ -82,7 +82,7 @@ def run_docmill(work: Path) -> tuple[float, dict[str, list[bytes]]]:
     collect_garbage_rarely()  # as each job does
     start = time.process_time()
     mapping = read_mapping(work / "pages.yarrrml", Dataset.base_iri)
-    inputs = work / "shard.xml", work / "shard.zip"
+    inputs = work / "shard.xml", work / "shard.originals"
     materialize_shard(*inputs, mapping, Dataset.base_iri, graph, joins, owners, work / "account")
     seconds = time.process_time() - start
     return seconds, {own.id: own.lines for own in read_document_graphs([(graph, owners)], [joins])}
@@ -100,11 +100,14 @@ def run_peer(peer: Any, document: Document, html: str, work: Path) -> tuple[floa
 
 def write_shard(workload: Iterator[tuple[Document, str]], work: Path) -> None:
     names, documents = [], []
-    with OriginalStore(work / "part.zip", "w") as part:
+    with OriginalStore(work / "part.originals", "w") as part:
         for document, html in workload:
             names.append(part.add(Original(document.url, "text/html", html.encode())))
             documents.append(document)
-    with OriginalStore(work / "part.zip") as part, OriginalStore(work / "shard.zip", "w") as shard:
+    with (
+        OriginalStore(work / "part.originals") as part,
+        OriginalStore(work / "shard.originals", "w") as shard,
+    ):
         for name, document in zip(names, documents, strict=True):
             shard.copy(part, name, document.id)
     document_xml.write_list(documents, work / "shard.xml")

@@ -41,7 +41,7 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as scratch:
             folder, empty = Path(scratch, "work"), Path(scratch, "Snakefile")
             empty.write_text("rule all:\n    input: []\n")
-            bare = run_workflow(empty.parent, arguments.cores, empty)
+            bare = run_workflow(empty.parent, arguments.cores, snakefile=empty)
             make_records(arguments.bench, folder, records, arguments.seed)
             if arguments.files:
                 one_file_each(folder)

@@ -5,7 +5,6 @@ in a seeded order. The peer is warcio and trafilatura, on every core and with do
 front of the baseline script. Times count only if the graphs agree.
 """
 
-import io
 import random
 import re
 import tempfile
@@ -16,12 +15,13 @@ from pathlib import Path
 from xml.sax.saxutils import escape
 
 import trafilatura
-from warcio import ArchiveIterator, StatusAndHeaders, WARCWriter
+from samples import archive_pages
+from warcio import ArchiveIterator
 from workloads import make_records, options, require_equal, run, run_workflow
 
 from docmill.document_xml import legal_text
 from docmill.enrich.entities import models
-from docmill.main_text import without_table_markup
+from docmill.main_text import DATE_SEARCH, without_table_markup
 from docmill.settings import DEFAULT_MODEL
 
 CONFIG = """
@@ -34,7 +34,6 @@ datasets:
     shapes: [shapes.ttl]
 """
 PARAGRAPH = re.compile(r"(?<=<p>)[^<]{80,}(?=</p>)")
-DATE_SEARCH = {"extensive_search": False, "original_date": True, "max_date": "2099-12-31"}
 
 
 def shuffled(html: str, rng: random.Random) -> bytes:
@@ -48,14 +47,8 @@ def write_archive(pages: Path, count: int, seed: int, path: Path) -> None:
     real = [
         legal_text(own.read_text("utf-8", "replace")) for own in sorted(pages.glob("aeb-*.html"))
     ]
-    headers = StatusAndHeaders("200 OK", [("Content-Type", "text/html; charset=utf-8")], "HTTP/1.1")
-    with path.open("wb") as stream:
-        writer = WARCWriter(stream)
-        for number in range(count):
-            url, body = f"https://example.org/{number}", io.BytesIO(shuffled(rng.choice(real), rng))
-            writer.write_record(
-                writer.create_warc_record(url, "response", body, http_headers=headers)
-            )
+    bodies = (shuffled(rng.choice(real), rng) for _ in range(count))
+    archive_pages(path, ((f"https://example.org/{n}", body) for n, body in enumerate(bodies)))
 
 
 def as_record(url: str, html: bytes) -> str:

@@ -4,14 +4,24 @@ BENCH is the folder that holds make_corpus.py and baseline.py.
 """
 
 import argparse
+import os
 import random
 import re
 import subprocess
 import sys
+import tempfile
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
+from docmill.logs import Usage
+
 SNAKEFILE = Path(__file__).parent.parent.absolute() / "Snakefile"
+JOINS_AND_RECURSION = {
+    "mapping": str(SNAKEFILE.parent / "benchmarks/joins.yarrrml.yml"),
+    "shapes": str(SNAKEFILE.parent / "benchmarks/recursive.ttl"),
+}
+DOCMILL = Path(sys.executable).with_name("docmill")
 
 
 def options(description: str | None) -> argparse.ArgumentParser:
@@ -32,8 +42,21 @@ def run(*arguments: object) -> tuple[float, str]:
     return time.perf_counter() - start, done.stdout
 
 
-def run_workflow(folder: Path, cores: int, snakefile: Path = SNAKEFILE) -> float:
-    return run("-m", "snakemake", "-s", snakefile, "-d", folder, "--cores", cores)[0]
+def measure(command: Sequence[str | Path], output: Path) -> Usage:
+    """What a whole process takes. It runs in the folder of its output."""
+    with output.open("wb") as stream, tempfile.TemporaryFile() as errors:
+        start = time.perf_counter()
+        process = subprocess.Popen(command, stdout=stream, stderr=errors, cwd=output.parent)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        if status:
+            errors.seek(0)
+            sys.exit(f"{command} failed:\n{errors.read().decode()}")
+    return Usage(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+
+
+def run_workflow(folder: Path, cores: int, *more: str, snakefile: Path = SNAKEFILE) -> float:
+    return run("-m", "snakemake", "-s", snakefile, "-d", folder, "--cores", cores, *more)[0]
 
 
 def make_records(bench: Path, folder: Path, records: int, seed: int) -> None:

@@ -5,17 +5,15 @@ stylesheet over the whole file, as oneWEX does, and the fields must be equal.
 """
 
 import argparse
-import os
 import random
 import re
-import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
 from lxml import etree
+from workloads import DOCMILL, measure
 
 from docmill.digests import digest
 
@@ -43,19 +41,10 @@ def write_records(path: Path, count: int, words: int) -> None:
         file.write("</docs>\n")
 
 
-def measure(name: str, command: list[str | Path], output: Path) -> str:
+def convert_with(name: str, command: list[str | Path], output: Path) -> str:
     """Print a command's time and memory, and return a hash of the fields that it wrote."""
-    with output.open("wb") as stream:
-        start = time.perf_counter()
-        process = subprocess.Popen(
-            command, stdout=stream, stderr=subprocess.DEVNULL, cwd=output.parent
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-    if status:
-        sys.exit(f"{name} failed.")
-    cpu = usage.ru_utime + usage.ru_stime
-    print(f"{name}: {seconds:.1f} s, {cpu:.1f} s of CPU, {usage.ru_maxrss // 1024} MB", flush=True)
+    seconds, cpu, peak = measure(command, output)
+    print(f"{name}: {seconds:.2f} s, {cpu:.2f} s of CPU, {peak:.0f} MB", flush=True)
     return digest(*fields_in(output))
 
 
@@ -76,14 +65,7 @@ def main() -> None:
         records, output = Path(folder, "records.xml"), Path(folder, "output.xml")
         write_records(records, arguments.records, arguments.words)
         print(f"{arguments.records} records, {records.stat().st_size // 10**6} MB")
-        convert: list[str | Path] = [
-            Path(sys.executable).with_name("docmill"),
-            "try",
-            records,
-            "--records",
-            "doc",
-            "-c",
-        ]
+        convert: list[str | Path] = [DOCMILL, "try", records, "--records", "doc", "-c"]
         commands = {"built in": [*convert, "xml"], "stylesheet": [*convert, STYLESHEET]}
         if arguments.xalan:
             plain = Path(folder, "plain.xsl")  # Xalan has no ama: functions outside oneWEX
@@ -92,7 +74,7 @@ def main() -> None:
             )
             java = ["java", "-cp", arguments.xalan, "org.apache.xalan.xslt.Process"]
             commands["Xalan"] = [*java, "-IN", records, "-XSL", plain]
-        if len({measure(name, command, output) for name, command in commands.items()}) > 1:
+        if len({convert_with(name, command, output) for name, command in commands.items()}) > 1:
             sys.exit("The fields differ.")
 
 
