@@ -26,6 +26,9 @@ OUTCOME = Outcome(results(), list(DATASETS), STARTED)
 OUTCOME.announce()
 
 
+report: "rules/captions/workflow.rst"
+
+
 wildcard_constraints:
     dataset="[A-Za-z0-9_-]+",
     extension="nt|rdf|ttl",

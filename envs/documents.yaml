@@ -1,5 +1,5 @@
 # For converting, splitting and summaries. The versions are those of requirements.txt.
-channels: [conda-forge]
+channels: [conda-forge, nodefaults]
 dependencies:
   - python=3.11
   - pip

@@ -1,5 +1,5 @@
 # For derived fields and entities. The versions are those of requirements.txt.
-channels: [conda-forge]
+channels: [conda-forge, nodefaults]
 dependencies:
   - python=3.11
   - pip

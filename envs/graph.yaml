@@ -1,5 +1,5 @@
 # For mapping, merging and validation. The versions are those of requirements.txt.
-channels: [conda-forge]
+channels: [conda-forge, nodefaults]
 dependencies:
   - python=3.11
   - pip

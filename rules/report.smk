@@ -19,6 +19,7 @@ rule summarize_dataset:
     output:
         summary=report(
             "<results>/{dataset}/summary.json",
+            caption="captions/summary.rst",
             category="Summaries",
             labels={"dataset": "{dataset}"},
         ),

@@ -10,6 +10,7 @@ rule record_provenance:
     output:
         provenance=report(
             "<results>/{dataset}/provenance.json",
+            caption="captions/provenance.rst",
             category="Provenance",
             labels={"dataset": "{dataset}"},
         ),
@@ -81,7 +82,12 @@ rule write_report_page:
         exports=every_export,
         stamp=page_stamp(),
     output:
-        page=report("<results>/report.html", category="Report", labels={"page": "All datasets"}),
+        page=report(
+            "<results>/report.html",
+            caption="captions/page.rst",
+            category="Report",
+            labels={"page": "All datasets"},
+        ),
     log:
         "<results>/.work/logs/write_report_page.log",
     localrule: True

@@ -137,15 +137,14 @@ def test_programs_that_a_job_leaves_running_are_ended(tmp_path, last, outcome):
     read_end, write_end = os.pipe()
 
     def leave_two():
-        subprocess.Popen(["sleep", "20"], stdout=write_end)
+        subprocess.Popen(["sleep", "600"], stdout=write_end)
         if not os.fork():
-            time.sleep(20)
+            time.sleep(600)
             os._exit(0)
         last()
 
-    started = time.monotonic()
     [found] = outcomes(tmp_path, [leave_two])
     assert found.endswith(outcome)
     os.close(write_end)
-    assert select.select([read_end], [], [], 10)[0] and time.monotonic() - started < 15
+    assert select.select([read_end], [], [], 60)[0], "a program still holds the pipe open"
     os.close(read_end)

@@ -8,6 +8,8 @@ from stages import convert, convert_bytes
 
 from docmill.convert import limits
 
+pytestmark = pytest.mark.usefixtures("either_way_of_reading_xml")
+
 
 def test_onewex_sample_gives_the_published_fields(shared):
     manual = (shared / "seeds/onewex-converters.txt").read_text("utf-8")

@@ -3,6 +3,8 @@ from stages import convert_bytes
 
 from docmill.convert.xml.entities import Entities
 
+pytestmark = pytest.mark.usefixtures("either_way_of_reading_xml")
+
 CATALOG = """<catalog xmlns="urn:oasis:names:tc:entity:xmlns:xml:catalog"><group xml:base="dtd/">
   <public publicId="-//Shop//EN" uri="shop.dtd"/><system systemId="shop-1.dtd" uri="shop.dtd"/>
   <rewriteSystem systemIdStartString="http://shop.example/" rewritePrefix="./"/></group></catalog>"""

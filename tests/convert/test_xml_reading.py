@@ -7,6 +7,8 @@ from docmill.convert.resource import Resource
 from docmill.convert.xml.entities import Entities
 from docmill.convert.xml.reading import XmlReader
 
+pytestmark = pytest.mark.usefixtures("either_way_of_reading_xml")
+
 READER = XmlReader(Entities())
 
 

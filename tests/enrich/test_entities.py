@@ -104,6 +104,11 @@ def test_each_passage_s_language_is_judged():
     assert languages(["Westviertel", GERMAN * 20, english], "", ["en"]) == ["en", "de", "en"]
 
 
+def test_separators_do_not_make_a_list_of_names_another_language():
+    names = ["Forum", "Audio", "Video", "Status", "Museum", "Radio", "Campus", "Opera"]
+    assert languages([" | ".join(names * 6)], "", {"en"}) == ["en"]
+
+
 def test_a_short_text_goes_by_its_declared_language():
     assert languages(["Westviertel"], "ger", ["en", "de"]) == ["de"]
     assert languages([GERMAN], "en-US", ["en", "de"]) == ["de"]

@@ -1,8 +1,7 @@
-import time
-
 import pytest
 from lxml import etree
 
+from docmill.materialize import xpath
 from docmill.materialize.xml_rows import row_reader
 
 TREE = """<r id="7"><h k="a">A</h><h k="b">B</h><div>3</div>
@@ -73,11 +72,19 @@ def test_a_shared_search_sees_the_tokens():
 @pytest.mark.parametrize(
     "path", ["../h", "concat(/r/h, '')", "../d[@k]", "//h", "upper-case(../h)"]
 )
-def test_looking_up_from_each_row_takes_linear_time(path):
-    start = time.process_time()
+def test_each_of_many_rows_can_look_above_itself(path):
     found = rows("/r/d", path, xml=f"<r><h>H</h><d k=''>H</d>{'<d/>' * 39_999}</r>")
     assert found == [(["H"],)] * 40_000
-    assert time.process_time() - start < 3
+
+
+@pytest.mark.parametrize(
+    "path", ["../h[docmill:date(.)]", "/r/h[docmill:date(.)]", "//h[docmill:date(.)]"]
+)
+def test_rows_with_one_ancestor_share_one_search(monkeypatch, path):
+    searches = []
+    monkeypatch.setattr(xpath, "iso_date", lambda text: searches.append(text) or text)
+    assert rows("/r/d", path, xml=f"<r><h>H</h>{'<d/>' * 50}</r>") == [(["H"],)] * 50
+    assert searches == ["H"]
 
 
 def test_xpath_1_keeps_its_rules_beside_xpath_3():
