@@ -136,14 +136,15 @@ def test_trouble_from_outside_is_not_blamed_on_the_input(tmp_path):
 def test_programs_that_a_job_leaves_running_are_ended(tmp_path, last, outcome):
     read_end, write_end = os.pipe()
 
-    def leave_two():
+    def leave_three():
         subprocess.Popen(["sleep", "600"], stdout=write_end)
+        subprocess.run("sleep 600 &", shell=True, stdout=write_end)
         if not os.fork():
             time.sleep(600)
             os._exit(0)
         last()
 
-    [found] = outcomes(tmp_path, [leave_two])
+    [found] = outcomes(tmp_path, [leave_three])
     assert found.endswith(outcome)
     os.close(write_end)
     assert select.select([read_end], [], [], 60)[0], "a program still holds the pipe open"

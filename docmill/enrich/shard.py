@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import nullcontext
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -32,7 +33,8 @@ def enrich_shard(
 ) -> None:
     @cache
     def finder() -> "EntityFinder":
-        with deferring("spacy.cli.info:info"):  # spaCy is slow to import, its commands above all
+        # spaCy's commands are slow to import, and only a user's function could need them.
+        with nullcontext() if settings.chains else deferring("spacy.cli.info:info"):
             from docmill.enrich.entities.finder import EntityFinder
 
         return EntityFinder(settings.entities or EntitySettings(), base_iri)

@@ -19,7 +19,7 @@ def end_with_parent() -> None:
 
 
 def adopt_orphans() -> None:
-    """The programs of a worker that crashes then pass to this process."""
+    """A program whose parent has gone, such as a crashed worker, then passes to this process."""
     _set_on_linux(_PR_SET_CHILD_SUBREAPER, 1)
 
 

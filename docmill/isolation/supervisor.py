@@ -72,6 +72,7 @@ def _work(job: Callable[[], None], progress: Progress, answer: int) -> NoReturn:
         pipe = os.fdopen(answer, "wb")
         os.register_at_fork(after_in_child=pipe.close)  # or a plugin's fork would hide our end
         processes.end_with_parent()
+        processes.adopt_orphans()
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         faulthandler.disable()
         report_to(progress)

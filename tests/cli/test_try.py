@@ -86,3 +86,15 @@ def test_the_starter_mapping_names_a_person_who_is_only_mentioned_by_an_alias(pr
     graph = docmill_try(project.folder, "a.txt", "--stage", "graph").stdout
     assert '<urn:mia> <http://schema.org/name> "Mia Roth" .' in graph
     assert '"M. Roth"' not in graph
+
+
+def test_a_function_finds_spacy_whole_after_docmill_has_imported_it(project, model):
+    project.write("in/a.html", "<title>Mia Roth in Oslo</title><p>Some text.</p>")
+    project.write(
+        "mine.py", "def name(_):\n    import spacy\n    return spacy.cli.download.__name__"
+    )
+    title = [{"first": "title"}, "text"]
+    chains = {"who": [*title, "entities"], "mine": [*title, "mine.py:name"]}
+    project.configure(entities=True, enrich=chains)
+    done = docmill_try(project.folder, "in/a.html", "--stage", "enriched")
+    assert '<content name="mine">download</content>' in done.stdout

@@ -50,9 +50,10 @@ class Encoder:
                 old, room = self._table, stop + self._max_types
                 self._table = np.empty((room, old.shape[1]), np.float32)
                 self._table[:start] = old[:start]
-            self._table[start:stop] = self._convolve.entries(
-                self._embed(types[first_token[unseen]])
-            )
+            new_types, new_entries = types[first_token[unseen]], self._table[start:stop]
+            for first in range(0, len(unseen), _TILE):  # making entries takes ten times their room
+                tile = slice(first, first + _TILE)
+                new_entries[tile] = self._convolve.entries(self._embed(new_types[tile]))
             rows[unseen] = np.arange(start, stop)
             self._row_of_type.update(
                 zip(distinct[unseen].tolist(), range(start, stop), strict=True)
