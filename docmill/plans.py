@@ -7,11 +7,11 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from docmill import digests
+from docmill import digests, drafts
 
 SUFFIX = ".jsonl"
 _SIZES = "sizes.json"
-_BATCH_FILE = re.compile(rf"([0-9a-f]{{{digests.LENGTH}}})\.")
+_BATCH_FILE = re.compile(rf"(?:{re.escape(drafts.PREFIX)})?([0-9a-f]{{{digests.LENGTH}}})\.")
 
 
 def names(plan: Path) -> list[str]:

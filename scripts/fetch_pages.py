@@ -1,13 +1,12 @@
 """Fetch a dataset's pages."""
 
-from pathlib import Path
-
 from docmill import logs
+from docmill.drafts import drafting
 from docmill.fetch.dataset import fetch_dataset
 
-with logs.to_file(snakemake.log[0]):
+with logs.to_file(snakemake.log[0]), drafting(snakemake.output) as output:
     fetch_dataset(
         dataset=snakemake.params.dataset,
         snapshots=snakemake.params.snapshots,
-        manifest=Path(snakemake.output.manifest),
+        manifest=output.manifest,
     )

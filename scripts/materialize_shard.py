@@ -4,16 +4,17 @@ from functools import partial
 from pathlib import Path
 
 from docmill import logs
+from docmill.drafts import drafting
 from docmill.isolation.supervisor import supervise
 from docmill.materialize.shard import materialize_shard
 
-with logs.to_file(snakemake.log[0]):
+with logs.to_file(snakemake.log[0]), drafting(snakemake.output) as output:
     job = partial(
         materialize_shard,
         enriched=Path(snakemake.input.enriched),
         originals=Path(snakemake.input.originals),
         mapping=snakemake.params.mapping,
         base_iri=snakemake.params.base_iri,
-        **{name: Path(path) for name, path in snakemake.output.items()},
+        **vars(output),
     )
     supervise(job, snakemake.params.limits)

@@ -3,12 +3,13 @@
 from pathlib import Path
 
 from docmill import logs
+from docmill.drafts import drafting
 from docmill.merge.nquads import merge_graph
 
-with logs.to_file(snakemake.log[0]):
+with logs.to_file(snakemake.log[0]), drafting(snakemake.output) as output:
     merge_graph(
         shards=list(map(Path, snakemake.input.shards)),
         joins=list(map(Path, snakemake.input.joins)),
-        graph=Path(snakemake.output.graph),
-        account=Path(snakemake.output.account),
+        graph=output.graph,
+        account=output.account,
     )

@@ -3,9 +3,10 @@
 from pathlib import Path
 
 from docmill import logs
+from docmill.drafts import drafting
 from docmill.split.shard_plan import PartFiles, plan_shards
 
-with logs.to_file(snakemake.log[0]):
+with logs.to_file(snakemake.log[0]), drafting(snakemake.output) as output:
     files = snakemake.input
     plan_shards(
         dataset=snakemake.wildcards.dataset,
@@ -13,6 +14,6 @@ with logs.to_file(snakemake.log[0]):
         left_out=Path(files.left_out),
         key=snakemake.params.key,
         shard_mb=snakemake.params.shard_mb,
-        plan=Path(snakemake.output.plan),
+        plan=output.plan,
         outdated=snakemake.params.outdated,
     )

@@ -3,9 +3,10 @@
 from pathlib import Path
 
 from docmill import logs
+from docmill.drafts import drafting
 from docmill.report.provenance import record_provenance
 
-with logs.to_file(snakemake.log[0]):
+with logs.to_file(snakemake.log[0]), drafting(snakemake.output) as output:
     record_provenance(
         dataset=snakemake.params.dataset,
         sources=snakemake.params.sources,
@@ -13,6 +14,6 @@ with logs.to_file(snakemake.log[0]):
         files=snakemake.params.files,
         models=snakemake.params.models,
         libraries=snakemake.params.libraries,
-        destination=Path(snakemake.output.provenance),
-        excerpt=Path(snakemake.output.excerpt),
+        destination=output.provenance,
+        excerpt=output.excerpt,
     )

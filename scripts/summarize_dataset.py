@@ -3,9 +3,10 @@
 from pathlib import Path
 
 from docmill import logs
+from docmill.drafts import drafting
 from docmill.report.summary import summarize_dataset
 
-with logs.to_file(snakemake.log[0]):
+with logs.to_file(snakemake.log[0]), drafting(snakemake.output) as output:
     summarize_dataset(
         dataset=snakemake.params.dataset,
         part_plan=Path(snakemake.input.part_plan),
@@ -17,9 +18,9 @@ with logs.to_file(snakemake.log[0]):
         joins=list(map(Path, snakemake.input.joins)),
         graph=Path(snakemake.input.graph),
         validation=Path(snakemake.input.validation),
-        summary=Path(snakemake.output.summary),
-        rejected=Path(snakemake.output.rejected),
-        dropped=Path(snakemake.output.dropped),
-        findings=Path(snakemake.output.findings),
+        summary=output.summary,
+        rejected=output.rejected,
+        dropped=output.dropped,
+        findings=output.findings,
         exports=snakemake.params.exports,
     )

@@ -3,9 +3,10 @@
 from pathlib import Path
 
 from docmill import logs
+from docmill.drafts import drafting
 from docmill.report.survey import survey_dataset
 
-with logs.to_file(snakemake.log[0]):
+with logs.to_file(snakemake.log[0]), drafting(snakemake.output) as output:
     survey_dataset(
         graph=Path(snakemake.input.graph),
         fetched=list(map(Path, snakemake.input.fetched)),
@@ -15,5 +16,5 @@ with logs.to_file(snakemake.log[0]):
         owners=list(map(Path, snakemake.input.owners)),
         joins=list(map(Path, snakemake.input.joins)),
         prefixes=snakemake.params.prefixes,
-        destination=Path(snakemake.output.survey),
+        destination=output.survey,
     )

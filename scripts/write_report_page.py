@@ -3,9 +3,10 @@
 from pathlib import Path
 
 from docmill import logs
+from docmill.drafts import drafting
 from docmill.report.page.writing import write_page
 
-with logs.to_file(snakemake.log[0]):
+with logs.to_file(snakemake.log[0]), drafting(snakemake.output) as output:
     write_page(
         summaries=list(map(Path, snakemake.input.summaries)),
         findings=list(map(Path, snakemake.input.findings)),
@@ -13,5 +14,5 @@ with logs.to_file(snakemake.log[0]):
         dropped=list(map(Path, snakemake.input.dropped)),
         surveys=list(map(Path, snakemake.input.surveys)),
         provenance=list(map(Path, snakemake.input.provenance)),
-        destination=Path(snakemake.output.page),
+        destination=output.page,
     )

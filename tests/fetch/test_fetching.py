@@ -363,7 +363,15 @@ def test_a_row_of_broken_pages_does_not_hide_those_behind_it(fetch, site):
     assert list(fetch(*paths, fetch={"retries": 0}).bodies) == paths[60:]
 
 
-def test_an_interruption_does_not_wait_for_the_crawl_delay(fetch, site):
+@pytest.fixture
+def interruptible():
+    """A shell starts background commands with this signal ignored."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+def test_an_interruption_does_not_wait_for_the_crawl_delay(fetch, site, interruptible):
     def interrupt(_):
         timer.start()
         return "P"

@@ -162,6 +162,44 @@ def test_a_run_killed_at_random_points_ends_as_a_clean_one(project, tmp_path_fac
     assert "docmill run --unlock" in message
 
 
+KILL_WHILE_WRITING = """
+import os, re, signal, sys
+
+def watch(event, arguments):
+    if event == "open" and arguments[2] & os.O_TRUNC:
+        if re.search(os.environ["FATAL_PATH"], str(arguments[0])):
+            os.close(os.open(arguments[0], os.O_CREAT))
+            os.killpg(0, signal.SIGKILL)
+
+sys.addaudithook(watch)
+"""
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        r"\.account\.json",
+        r"/documents/",
+        r"\.enrich\.json",
+        r"\.mapping\.json",
+        r"/d/\S*graph\.jsonld",
+    ],
+)
+def test_a_file_that_was_being_written_does_not_pass_for_whole(project, tmp_path_factory, path):
+    project.write("in/a.xml", records(range(3)))
+    project.configure()
+    hook = project.write("hook/sitecustomize.py", KILL_WHILE_WRITING)
+    environment = os.environ | {"PYTHONPATH": str(hook.parent), "FATAL_PATH": path}
+    killed = subprocess.run(
+        project.command(), env=environment, capture_output=True, start_new_session=True
+    )
+    assert killed.returncode == -signal.SIGKILL
+    project.run("--unlock")
+    project.run()
+    assert project.final_bytes() == project.clean_copy(tmp_path_factory.mktemp("c")).final_bytes()
+    assert not list(project.folder.rglob(".draft.*"))
+
+
 @pytest.fixture
 def small_disk(tmp_path):
     def resize(size):

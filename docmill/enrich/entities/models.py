@@ -104,7 +104,6 @@ def slug(name: str) -> str:
 def fetch_and_link(model_slug: str, link: Path) -> None:
     """The link breaks when the cache is emptied, which makes Snakemake fetch again."""
     folder = fetch(model_slug.replace("--", ":", 1).replace("--", "/"))
-    link.unlink(missing_ok=True)
     link.symlink_to(next(folder.glob("config.*")))
 
 
