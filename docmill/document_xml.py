@@ -50,7 +50,7 @@ def to_bytes(document: Document) -> bytes:
             lines.append(f"    <entity{own}>{_escape(entity.text)}</entity>")
         lines.append("  </entities>")
     lines.append("</document>\n")
-    return _legal_bytes("\n".join(lines))
+    return legal_bytes("\n".join(lines))
 
 
 @lru_cache(maxsize=10_000)
@@ -69,7 +69,7 @@ def _escape_attribute(text: str) -> str:
     return _escape(text).replace('"', "&quot;").replace("\n", "&#10;").replace("\t", "&#9;")
 
 
-def _legal_bytes(text: str) -> bytes:
+def legal_bytes(text: str) -> bytes:
     """`legal_text` in UTF-8. Its pattern is slow, so it sees only texts that may need it."""
     data = text.encode("utf-8", "surrogatepass")
     if b"\xed" in data or b"\xef" in data:  # the first byte of a surrogate, U+FFFE or U+FFFF

@@ -1,19 +1,23 @@
 """A page's main text and metadata, as trafilatura finds them. All use of its internals is here."""
 
 import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from copy import copy
+from importlib import import_module
 from typing import Any
 
 import trafilatura
 from lxml import etree, html
+from trafilatura.utils import INVALID_XML_CHARREFS
 
-from docmill.document_xml import legal_text
+from docmill.document_xml import legal_bytes
 from docmill.errors import TOO_DEEP, UnusableInput
 
 _TABLE_ROW = re.compile(r"^\|(.*)\| ?(\n|\Z)", re.M)
 _ONE_CLASS = etree.ElementDefaultClassLookup(html.HtmlElement)  # the usual lookup calls Python
 # The date finder's default limit is today, which would make results depend on the day of the run.
 DATE_SEARCH = {"extensive_search": False, "original_date": True, "max_date": "2099-12-31"}
-_UNWANTED_SEARCHES = ("extract_catstags", "extract_license")  # which take a third of the time
 _BETWEEN_CELLS = re.compile(r"(?<!\\)\|")
 
 
@@ -23,26 +27,42 @@ def parse(page: str) -> html.HtmlElement:
         encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True
     )
     parser.set_element_class_lookup(_ONE_CLASS)
-    tree = html.document_fromstring(legal_text(page).encode(), parser)
+    tree = html.document_fromstring(legal_bytes(INVALID_XML_CHARREFS.sub(" ", page)), parser)
     if any("Excessive depth" in entry.message for entry in parser.error_log):
         raise UnusableInput(TOO_DEEP)
     return tree
 
 
 def metadata(tree: html.HtmlElement) -> Any:
-    """Without categories, tags and licence."""
-    searches = vars(trafilatura.metadata)
-    stock = {name: searches[name] for name in _UNWANTED_SEARCHES}
-    searches.update(dict.fromkeys(stock, lambda *_: None))
-    try:
+    """Without categories, tags and licence, which take a third of the time."""
+    with _replacing("metadata", extract_catstags=_nothing, extract_license=_nothing):
         return trafilatura.extract_metadata(tree, date_config=DATE_SEARCH, extensive=False)
-    finally:
-        searches.update(stock)
 
 
 def main_text(tree: html.HtmlElement) -> str | None:
-    text = trafilatura.extract(tree, fast=True, include_comments=False)
+    """Uses up a tree from `parse`, which trafilatura need not clean of comments and controls."""
+    with (
+        _replacing("core", copy_clean_tree=lambda own: own),
+        _replacing("baseline", copy_clean_tree=copy),
+    ):
+        text = trafilatura.extract(tree, fast=True, include_comments=False)
     return text and without_table_markup(text)
+
+
+@contextmanager
+def _replacing(module: str, **functions: Callable[..., Any]) -> Iterator[None]:
+    """Only for a while, since a plugin may call trafilatura too."""
+    names = vars(import_module(f"trafilatura.{module}"))
+    stock = {name: names[name] for name in functions}
+    names.update(functions)
+    try:
+        yield
+    finally:
+        names.update(stock)
+
+
+def _nothing(*_: object) -> None:
+    return None
 
 
 def without_table_markup(text: str) -> str:

@@ -5,11 +5,16 @@ A zip file would take longer over each small entry than converting the record di
 
 import json
 import os
-import zlib
+import sys
 from pathlib import Path
 from typing import Literal, Self
 
 from docmill.original import Original
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 _PLACE_OF_INDEX = b"\n%020d"
 _WORTH_COMPRESSING = 2_000  # bytes
@@ -42,7 +47,7 @@ class OriginalStore:
         if original.digest not in self._places:
             data = original.serialized
             is_large = len(data) >= _WORTH_COMPRESSING
-            self._write(original.digest, zlib.compress(data, level=1) if is_large else data)
+            self._write(original.digest, zstd.compress(data, level=1) if is_large else data)
         return original.digest
 
     def copy(self, source: "OriginalStore", name: str, document_id: str) -> None:
@@ -58,7 +63,7 @@ class OriginalStore:
         if self._last_read is None or self._last_read[0] != name:
             data = self._stored(name)
             is_plain = data.startswith(b"{")
-            self._last_read = name, Original.from_bytes(data if is_plain else zlib.decompress(data))
+            self._last_read = name, Original.from_bytes(data if is_plain else zstd.decompress(data))
         return self._last_read[1]
 
     def _stored(self, name: str) -> bytes:

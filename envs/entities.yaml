@@ -4,6 +4,7 @@ dependencies:
   - python=3.11
   - pip
   - pip:
+      - backports-zstd==1.9.0;python_version<'3.14'
       - chardet==7.8.0
       - cssselect==1.6.0
       - huggingface-hub==2.9.0

@@ -4,6 +4,7 @@ dependencies:
   - python=3.11
   - pip
   - pip:
+      - backports-zstd==1.9.0;python_version<'3.14'
       - chardet==7.8.0
       - jsonpath-rfc9535==1.0.1
       - lxml==6.2.1

@@ -25,7 +25,15 @@ def test_real_pages_give_what_stock_trafilatura_finds(shared):
         tree = main_text.parse(path.read_text("utf-8", "replace"))
         tree.getroottree().parser.set_element_class_lookup(html.HtmlElementClassLookup())
         stock = trafilatura.extract_metadata(tree, None, main_text.DATE_SEARCH, extensive=False)
-        assert ours == (found(stock), main_text.main_text(tree)), path.name
+        text = trafilatura.extract(tree, fast=True, include_comments=False)
+        assert ours == (found(stock), text and main_text.without_table_markup(text)), path.name
+
+
+def test_references_to_control_characters_become_spaces():
+    page = (
+        f"<article>{PROSE}<p>One&#1;two&#x1f three&#65535;four, as <b>it</b>&#8 goes.</p></article>"
+    )
+    assert main_text.main_text(main_text.parse(page)).endswith("One two three four, as it goes.")
 
 
 def test_trafilatura_is_left_as_it_was():

@@ -25,12 +25,11 @@ class Item(NamedTuple):
 
     @property
     def weight(self) -> int:
-        size = self.source.size
+        """A capture counts as stored: many are worth one start-up, and they are never edited."""
         if self.capture:
-            size = (self.capture.payload_at or self.capture.place).length
-        return _COST_OF_AN_ITEM + size * (
-            _USUAL_COMPRESSION if self.source.url.endswith(".gz") else 1
-        )
+            return _COST_OF_AN_ITEM + (self.capture.payload_at or self.capture.place).length
+        expansion = _USUAL_COMPRESSION if self.source.url.endswith(".gz") else 1
+        return _COST_OF_AN_ITEM + self.source.size * expansion
 
     @property
     def version(self) -> str:
