@@ -1,18 +1,21 @@
 """A page's main text and metadata, as trafilatura finds them. All use of its internals is here."""
 
 import re
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import copy
 from importlib import import_module
 from typing import Any
 
-import trafilatura
 from lxml import etree, html
-from trafilatura.utils import INVALID_XML_CHARREFS
 
 from docmill.document_xml import legal_bytes
 from docmill.errors import TOO_DEEP, UnusableInput
+
+with warnings.catch_warnings(action="ignore"):  # it asks for a proxy library that is not used
+    import trafilatura
+    from trafilatura.utils import INVALID_XML_CHARREFS
 
 _TABLE_ROW = re.compile(r"^\|(.*)\| ?(\n|\Z)", re.M)
 _ONE_CLASS = etree.ElementDefaultClassLookup(html.HtmlElement)  # the usual lookup calls Python
