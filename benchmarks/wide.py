@@ -78,10 +78,8 @@ CHAINS: dict[str, Any] = {
         {"values": {own: own for own in ("data", "url", "string", "http_payload", "warc_payload")}}
     ],
 }
-NEEDED_BY = {
-    "convert_part": "shard-plan",
-    "enrich_shard": "graph.json",
-}  # since --until misses them
+# Targets that end a run soon after a rule; --until does not see past a checkpoint.
+NEEDED_BY = {"convert_part": "shard-plan", "enrich_shard": "graph.json"}
 EXPORTS = ["jsonl", "name-finder", "ntriples", "pages", "rdfxml", "turtle"]
 
 
@@ -109,16 +107,8 @@ def in_all_interfaces(folder: Path, datasets: dict[str, Any], rule: str, stage: 
         jobs = [own for of, own in logs.usages(folder / "results" / name) if of == rule]
         seconds, cpu, peaks = zip(*jobs, strict=True)
         yield name, "snakemake", Usage(sum(seconds), sum(cpu), max(peaks))
-        command: list[Any] = [
-            DOCMILL,
-            "try",
-            settings["input"],
-            "--dataset",
-            name,
-            "--stage",
-            stage,
-        ]
-        yield name, "try", measure(command, folder / "out")
+        command: list[Any] = [DOCMILL, "try", settings["input"], f"--dataset={name}"]
+        yield name, "try", measure([*command, f"--stage={stage}"], folder / "out")
         command = [sys.executable, "-W", "error::UserWarning", "-c", LOAD, yaml.safe_dump(settings)]
         yield name, "load()", measure(command, folder / "out")
 

@@ -5,6 +5,8 @@ import importlib
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
+from importlib.util import find_spec
 from types import ModuleType
 from typing import Any
 
@@ -27,6 +29,15 @@ def deferring(*functions: str) -> Iterator[None]:
             gc.enable()
         for module in stand_ins:
             del sys.modules[module]
+    for library in {module.partition(".")[0] for module in stand_ins}:
+        vars(sys.modules[library]).setdefault("__getattr__", partial(_part_of, library))
+
+
+def _part_of(library: str, name: str) -> ModuleType:
+    """A user's code may expect `spacy.cli` to be there after `import spacy`."""
+    if not name.startswith("_") and find_spec(f"{library}.{name}"):
+        return importlib.import_module(f"{library}.{name}")
+    raise AttributeError(f"module '{library}' has no attribute '{name}'")
 
 
 def _stand_in(module: str, name: str) -> ModuleType:

@@ -28,3 +28,4 @@ dependencies:
       - trafilatura==2.4.0
       - urllib3==2.8.1
       - warcio==1.8.2
+      - zlib-ng==1.1.0

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import nullcontext
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -33,8 +32,7 @@ def enrich_shard(
 ) -> None:
     @cache
     def finder() -> "EntityFinder":
-        # spaCy's commands are slow to import, and only a user's function could need them.
-        with nullcontext() if settings.chains else deferring("spacy.cli.info:info"):
+        with deferring("spacy.cli.info:info"):  # spaCy is slow to import, its commands above all
             from docmill.enrich.entities.finder import EntityFinder
 
         return EntityFinder(settings.entities or EntitySettings(), base_iri)

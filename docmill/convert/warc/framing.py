@@ -5,9 +5,10 @@ and passes over a bad checksum or a record that is cut short.
 """
 
 import re
-import zlib
 from collections.abc import Iterator
 from typing import IO, NamedTuple
+
+from zlib_ng import zlib_ng  # twice as fast as zlib, and a scan runs on one core
 
 GZIP_START = b"\x1f\x8b\x08"
 _BLOCK = 1 << 16
@@ -91,11 +92,11 @@ def _stated_size(head: bytes) -> int:
 
 
 def _gzip_frame(stream: IO[bytes], offset: int, packed: bytes, keep: int) -> Frame:
-    inflater, kept, size, stated = zlib.decompressobj(wbits=31), bytearray(), 0, None
+    inflater, kept, size, stated = zlib_ng.decompressobj(wbits=31), bytearray(), 0, None
     while not inflater.eof:
         try:
             plain = inflater.decompress(packed, 16 * _BLOCK)
-        except zlib.error as error:
+        except zlib_ng.error as error:  # type: ignore[misc]  # its stub takes it for a value
             raise Damaged(f"it does not decompress ({error})") from error
         size += len(plain)
         if len(kept) < max(keep, _BLOCK):
@@ -130,6 +131,6 @@ def _next_record(stream: IO[bytes], start: int, is_gzip: bool) -> int | None:
 
 def _opens_a_record(packed: bytes) -> bool:
     try:
-        return bool(RECORD_START.match(zlib.decompressobj(wbits=31).decompress(packed, 4096)))
-    except zlib.error:
+        return bool(RECORD_START.match(zlib_ng.decompressobj(wbits=31).decompress(packed, 4096)))
+    except zlib_ng.error:  # type: ignore[misc]
         return False
