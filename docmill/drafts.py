@@ -15,7 +15,7 @@ PREFIX = ".draft."
 
 
 class NamedPaths(Protocol):
-    def items(self) -> ItemsView[str, str]: ...
+    def items(self) -> ItemsView[str, str | Path]: ...
 
 
 @contextmanager
@@ -23,18 +23,19 @@ def drafting(outputs: NamedPaths) -> Iterator[SimpleNamespace]:
     """Gives the path of a draft, a file or a folder, under the name of each output."""
     finals = {name: Path(path) for name, path in outputs.items()}
     drafts = {name: path.with_name(PREFIX + path.name) for name, path in finals.items()}
-    _remove(drafts.values())  # those of a job that was killed
+    remove(drafts.values())  # those of a job that was killed
     try:
         yield SimpleNamespace(**drafts)
         for name, draft in drafts.items():
             draft.replace(finals[name])
     finally:
-        _remove(drafts.values())
+        remove(drafts.values())
 
 
-def _remove(drafts: Iterable[Path]) -> None:
-    for draft in drafts:
-        if draft.is_dir():
-            shutil.rmtree(draft)
+def remove(paths: Iterable[Path]) -> None:
+    """Each is a file or a folder, or is not there."""
+    for path in paths:
+        if path.is_dir():
+            shutil.rmtree(path)
         else:
-            draft.unlink(missing_ok=True)
+            path.unlink(missing_ok=True)

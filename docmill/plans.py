@@ -20,9 +20,8 @@ def names(plan: Path) -> list[str]:
 
 def write(plan: Path, name: str, items: Iterable[object]) -> None:
     plan.mkdir(parents=True, exist_ok=True)
-    draft = plan / f"{name}.draft"
-    draft.write_text("".join(f"{json.dumps(item)}\n" for item in items), "ascii")
-    draft.replace(plan / f"{name}{SUFFIX}")
+    with drafts.drafting({"batch": plan / f"{name}{SUFFIX}"}) as draft:
+        draft.batch.write_text("".join(f"{json.dumps(item)}\n" for item in items), "ascii")
 
 
 def read(plan: Path, name: str) -> list[Any]:

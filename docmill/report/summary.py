@@ -1,12 +1,12 @@
 """Add up the jobs' accounts into summary.json and the lists beside it."""
 
 import json
-import shutil
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
+from docmill import drafts
 from docmill.accounts import (
     Accounts,
     EnrichAccount,
@@ -77,13 +77,8 @@ def _dropped(accounts: Accounts) -> Iterable[Mapping[str, object]]:
 
 def _remove_export(path: Path, log: Path) -> None:
     """It is no longer asked for, and would go out of date. Without a log, it is the user's own."""
-    if not log.exists():
-        return
-    if path.is_dir():
-        shutil.rmtree(path)
-    else:
-        path.unlink(missing_ok=True)
-    log.unlink()
+    if log.exists():
+        drafts.remove([path, log])
 
 
 def _write_lines(records: Iterable[Mapping[str, object]], path: Path) -> int:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from docmill import logs
+from docmill.drafts import drafting
 from docmill.report.verdict import describe
 
 # `docmill run` names a file here, to learn where the run that it started puts its results.
@@ -37,7 +38,8 @@ class Outcome:
     def record(self) -> None:
         """For `docmill query`, which reads no configuration."""
         (self.results / _CURRENT).parent.mkdir(parents=True, exist_ok=True)
-        (self.results / _CURRENT).write_text(json.dumps(self.datasets), "ascii")
+        with drafting({"datasets": self.results / _CURRENT}) as draft:
+            draft.datasets.write_text(json.dumps(self.datasets), "ascii")
 
     def summaries(self) -> list[str]:
         """A summary or report that exists is current: a change removes it before any work."""
