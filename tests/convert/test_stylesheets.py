@@ -5,7 +5,7 @@ import threading
 
 import pytest
 from stages import convert_bytes
-from stylesheets import module, one_field
+from stylesheets import NAMESPACES, module, one_field
 
 from docmill.errors import DocmillError
 from docmill.settings import ConverterSettings, ConvertSettings
@@ -233,3 +233,26 @@ def test_newer_xslt_has_its_own_features(project):
         project.write("s.xsl", xslt.replace('"1.0"', '"3.0"')), params={"n": "4"}
     )
     assert convert_bytes(RECORDS, converters=(converter,)).fields == [[("v", "1|2|one|5")]]
+
+
+@pytest.mark.parametrize("is_simplified", [False, True])
+def test_the_result_has_only_the_stylesheet_s_own_namespaces(run, is_simplified):
+    result = '<p{} xmlns:own="urn:own"><xsl:value-of select="concat(count(//d) div 4, \'!\')"/></p>'
+    declaration = f' xmlns:xsl="{NAMESPACES["xsl"]}"'
+    xslt = (
+        result.format(f'{declaration} xsl:version="1.0"')
+        if is_simplified
+        else f'<xsl:stylesheet version="1.0"{declaration}><xsl:template match="/">{result.format("")}</xsl:template></xsl:stylesheet>'
+    )
+    assert (
+        run(xslt, type_out="text/plain").documents[0].first("text")
+        == '<p xmlns:own="urn:own">0.5!</p>'
+    )
+
+
+@pytest.mark.parametrize("declaration", ["", ' xmlns:n="urn:n"'])
+def test_records_of_a_long_file_are_each_seen_alone_and_whole(run, declaration):
+    rows = "".join(f'<d k="{n}"><a>{n}</a><!--c--></d> tail ' for n in range(2500))
+    xslt = one_field("concat(/r/@desk, count(/r/node()), /r/d/@k, ' ', /r, //comment())")
+    converted = run(xslt, f'<r desk="x"{declaration}>{rows}</r>', records="d")
+    assert converted.fields == [[("v", f"x1{n} {n}c")] for n in range(2500)]

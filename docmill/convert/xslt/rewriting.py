@@ -24,6 +24,7 @@ _WRITTEN_AS_TEXT = {f"{{{XSL}}}value-of", f"{{{XSL}}}copy-of"}
 _BINDINGS = [f"{{{XSL}}}{name}" for name in ("variable", "param", "with-param")]
 _VALUE_TEMPLATE = re.compile(r"""\{\{|\}\}|\{((?:'[^']*'|"[^"]*"|[^}'"])*)\}""")
 _WITH_PATTERN = {f"{{{XSL}}}template", f"{{{XSL}}}key"}
+_EXCLUDED = "exclude-result-prefixes"
 _NUMBER_SYMBOLS = {"decimal-separator": ".", "zero-digit": "0", "digit": "#"}
 
 
@@ -68,12 +69,7 @@ class Rewriter:
                 self._rewrite_element(element, path)
             except ValueError as error:
                 raise DocmillError(f"{path}, line {source.sourceline}: {error}") from error
-        # lxml cannot add a namespace declaration to an element, so they go in as text.
-        declarations = "".join(
-            f' xmlns:{p}="{uri}"' for p, uri in PREFIXES.items() if p not in root.nsmap
-        )
-        text = etree.tostring(root, encoding="unicode")
-        return re.sub(r"<[^\s/>]+", lambda tag: tag[0] + declarations, text, count=1).encode()
+        return _with_own_prefixes(root)
 
     def _rewrite_element(self, element: etree._Element, path: Path) -> None:
         name = etree.QName(element)
@@ -217,6 +213,21 @@ class Rewriter:
             return any(self._may_be_number(inner, element) for inner in item.arguments)
         function = self._function(item.name, element)
         return bool(function and function.may_be_number)
+
+
+def _with_own_prefixes(root: etree._Element) -> bytes:
+    """Declare those that the rewritten calls use, and keep them out of the result."""
+    if etree.QName(root).namespace != XSL:  # a simplified stylesheet, where libxslt excludes none
+        body, root = root, etree.Element(f"{{{XSL}}}stylesheet", version="1.0", nsmap=root.nsmap)
+        root.set(_EXCLUDED, body.get(f"{{{XSL}}}{_EXCLUDED}", ""))
+        etree.SubElement(root, f"{{{XSL}}}template", match="/").append(body)
+    values = " ".join(root.xpath("//@*"))
+    used = [prefix for prefix in PREFIXES if f"{prefix}:" in values and prefix not in root.nsmap]
+    root.set(_EXCLUDED, " ".join([*root.get(_EXCLUDED, "").split(), *used]))
+    # lxml cannot add a namespace declaration to an element, so they go in as text.
+    declarations = "".join(f' xmlns:{prefix}="{PREFIXES[prefix]}"' for prefix in used)
+    text = etree.tostring(root, encoding="unicode")
+    return re.sub(r"<[^\s/>]+", lambda tag: tag[0] + declarations, text, count=1).encode()
 
 
 def _as_expression(value_template: str) -> str:
