@@ -1,9 +1,13 @@
 """Cut a sequence into batches whose boundaries stay put when their neighbours change."""
 
 import hashlib
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
-from numpy.typing import ArrayLike
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    Numbers = Sequence[int] | NDArray[Any]
 
 
 def rank(key: str) -> int:
@@ -11,18 +15,22 @@ def rank(key: str) -> int:
     return int.from_bytes(hashlib.sha256(key.encode("utf-8", "surrogatepass")).digest()[:8])
 
 
-def batches(item_ranks: ArrayLike, weights: ArrayLike, limit: int) -> list[slice]:
+def batches(item_ranks: "Numbers", weights: "Numbers", limit: int) -> list[slice]:
     """Runs that weigh at most `limit`, unless one item alone weighs more.
 
     A run that is too heavy is cut before its item of lowest rank. Cuts keep a third of the limit
     away from both ends where they can, because a tiny job is mostly start-up.
     """
+    if len(item_ranks) < 2:
+        return [slice(0, 1)] if len(item_ranks) else []
+    import numpy as np  # slow to import, and `docmill try` has only one file
+
     ranks = np.asarray(item_ranks, np.uint64)
     before = np.concatenate([[0], np.cumsum(np.asarray(weights, np.int64))])
     if limit // 5 < before[-1] <= limit:  # one job of this size would leave a core idle for long
         limit = int(before[-1]) - 1
     margin = limit // 3
-    done, pending = [], [(0, len(ranks))] if len(ranks) else []
+    done, pending = [], [(0, len(ranks))]
     while pending:
         start, stop = pending.pop()
         if before[stop] - before[start] <= limit or stop - start == 1:

@@ -7,7 +7,6 @@ import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
-from importlib.metadata import entry_points
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -21,6 +20,8 @@ loaded_modules: list[ModuleType] = []  # whose changes must rerun the stage that
 def load(name: str, group: str, built_in: Iterable[str]) -> Any:
     """`name` is FILE.py:NAME, MODULE:NAME, or the name of an entry point in `group`."""
     if ":" not in name:
+        from importlib.metadata import entry_points  # slow to import
+
         installed = {point.name: point.value for point in entry_points(group=group)}
         if name not in installed:
             is_file = name.endswith(".py")

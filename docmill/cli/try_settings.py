@@ -12,8 +12,7 @@ from docmill.convert.resource import Resource
 from docmill.convert.sources import list_files
 from docmill.errors import DocmillError, suggestion
 from docmill.settings import ConvertSettings, Dataset, DocumentFilterSettings
-from docmill.workflow.config import load_datasets
-from docmill.workflow.config_file import read_config
+from docmill.workflow.dataset_settings import read_dataset
 
 
 def choose_dataset(arguments: Namespace) -> tuple[Dataset, str]:
@@ -23,7 +22,7 @@ def choose_dataset(arguments: Namespace) -> tuple[Dataset, str]:
         raise DocmillError(f"{file} is not a file.")
     if (arguments.limit or 0) < 0:
         raise DocmillError("--limit must be 0 or more.")
-    dataset = _configured(arguments) or load_datasets({"input": str(file)})["default"]
+    dataset = _configured(arguments) or _alone(file)
     [url] = _urls(dataset, file) or _urls(replace(dataset, inputs=(str(file),)), file)
 
     convert = replace(
@@ -32,19 +31,24 @@ def choose_dataset(arguments: Namespace) -> tuple[Dataset, str]:
         key=arguments.key or dataset.convert.key,
     )
     if arguments.converter or arguments.params:
-        [alone] = load_datasets(
-            {"input": str(file), "converters": [_converter(arguments)]}
-        ).values()
+        alone = _alone(file, _converter(arguments))
         convert = replace(
             convert, converters=alone.convert.converters, document_filter=DocumentFilterSettings()
         )
     return replace(dataset, convert=convert), url
 
 
+def _alone(file: Path, *converters: dict[str, Any]) -> Dataset:
+    return read_dataset("default", {"input": str(file), "converters": converters}, {}, Path())
+
+
 def _configured(arguments: Namespace) -> Dataset | None:
     path = arguments.configfile or Path("config.yaml")
     if not (arguments.configfile or arguments.dataset or path.exists()):
         return None
+    from docmill.workflow.config import load_datasets  # its libraries are a third of the start-up
+    from docmill.workflow.config_file import read_config
+
     datasets = load_datasets(read_config(path))
     if arguments.dataset:
         if arguments.dataset not in datasets:

@@ -3,9 +3,9 @@
 import logging
 from collections.abc import Callable
 from functools import partial
+from html import escape
 from typing import Any
 from urllib.parse import urljoin
-from xml.sax.saxutils import escape
 
 from lxml import etree
 
@@ -26,8 +26,6 @@ class Extensions:
 
     def functions(self) -> dict[str, Callable[..., Any]]:
         plain: dict[str, Callable[..., Any]] = {
-            "documentUrl": lambda: self._source.url,
-            "documentGroupId": lambda: self._source.group_id,
             "metaCrawlData": self._metadata,
             "log": self._write_to_log,
             "formatDate": date_formats.format_seconds,
@@ -48,7 +46,11 @@ class Extensions:
             "sort-key": xalan.sort_key,
             "tokens": xalan.split,
         }
-        return {name: _without_context(function) for name, function in plain.items()}
+        return {
+            "documentUrl": lambda _: self._source.url,
+            "documentGroupId": lambda _: self._source.group_id,
+            **{name: _without_context(function) for name, function in plain.items()},
+        }
 
     def _metadata(self) -> list[etree._Element]:
         resource = self._source.resource
@@ -74,7 +76,8 @@ def _serialize(nodes: list[etree._Element | str], pretty: Any, preamble: Any) ->
     pretty, preamble = (bool(flag) and flag != "false" for flag in (pretty, preamble))
     markup = partial(etree.tostring, encoding="unicode", pretty_print=pretty, with_tail=False)
     text = "".join(
-        escape(node) if isinstance(node, str) else markup(node).rstrip("\n") for node in nodes
+        escape(node, quote=False) if isinstance(node, str) else markup(node).rstrip("\n")
+        for node in nodes
     )
     declaration = '<?xml version="1.0" encoding="UTF-8"?>' + "\n" * pretty
     return declaration + text if preamble else text
