@@ -59,20 +59,22 @@ def _content_tag(name: str) -> str:
 
 
 def _escape(text: str) -> str:
-    return (
-        text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace("\r", "&#13;")
-    )
+    if "&" in text or "<" in text or ">" in text or "\r" in text:  # few texts have any
+        text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+        return text.replace("\r", "&#13;")
+    return text
 
 
-@lru_cache(maxsize=100_000)  # entities repeat their types, offsets and IRIs
 def _escape_attribute(text: str) -> str:
-    return _escape(text).replace('"', "&quot;").replace("\n", "&#10;").replace("\t", "&#9;")
+    if '"' in text or "\n" in text or "\t" in text:
+        return _escape(text).replace('"', "&quot;").replace("\n", "&#10;").replace("\t", "&#9;")
+    return _escape(text)
 
 
 def legal_bytes(text: str) -> bytes:
     """`legal_text` in UTF-8. Its pattern is slow, so it sees only texts that may need it."""
     data = text.encode("utf-8", "surrogatepass")
-    if b"\xed" in data or b"\xef" in data:  # the first byte of a surrogate, U+FFFE or U+FFFF
+    if 0xED in data or 0xEF in data:  # the first byte of a surrogate, U+FFFE or U+FFFF
         return legal_text(text).encode()
     return data.translate(_CONTROLS_TO_SPACES)
 
@@ -94,12 +96,13 @@ def entity_attributes(entity: Entity) -> dict[str, str]:
 
 def from_element(element: etree._Element) -> Document:
     """Read a document's identity and fields."""
+    make = tuple.__new__  # Field() is Python, and takes twice as long
     fields = [
-        Field(own.get("name", "body"), string_value(own) if len(own) else own.text or "")
-        for own in element.iterchildren("content")
+        make(Field, (own.get(b"name", "body"), string_value(own) if len(own) else own.text or ""))
+        for own in element.iterchildren(b"content")  # lxml would encode a str on each call
     ]
     return Document(
-        fields, element.get("url", ""), element.get("group-id", ""), element.get("id", "")
+        fields, element.get(b"url", ""), element.get(b"group-id", ""), element.get(b"id", "")
     )
 
 

@@ -64,8 +64,9 @@ class Libxslt:
             ) from error
 
     def elements(self, source: Input) -> list[etree._Element]:
-        first = self._apply(source).getroot()
-        return [] if first is None else [first, *first.itersiblings("*")]
+        if (first := self._apply(source).getroot()) is None:
+            return []
+        return [first] if first.getnext() is None else [first, *first.itersiblings("*")]
 
     def serialized(self, source: Input) -> str:
         return re.sub(r"^<\?xml\s[^>]*>", "", str(self._apply(source)))
