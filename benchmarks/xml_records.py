@@ -1,7 +1,8 @@
 """Convert XML records, with and without a stylesheet: xml_records.py RECORDS [--xalan JARS]
 
 Each converter is a whole process, start-up included. With Xalan's class path, it runs the same
-stylesheet over the whole file, as oneWEX does, and the fields must be equal.
+stylesheet over the whole file, as oneWEX does, and the fields must be equal. They take turns for
+several rounds, and the medians count, since a single run of a few seconds varies by a third.
 """
 
 import argparse
@@ -11,11 +12,14 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
+from typing import Any
 
 from lxml import etree
 from workloads import DOCMILL, measure
 
 from docmill.digests import digest
+from docmill.logs import Usage
 
 STYLESHEET = Path(__file__).with_name("flatten.xsl").absolute()
 WORDS = (
@@ -41,24 +45,36 @@ def write_records(path: Path, count: int, words: int) -> None:
         file.write("</docs>\n")
 
 
-def convert_with(name: str, command: list[str | Path], output: Path) -> str:
-    """Print a command's time and memory, and return a hash of the fields that it wrote."""
-    seconds, cpu, peak = measure(command, output)
-    print(f"{name}: {seconds:.2f} s, {cpu:.2f} s of CPU, {peak:.0f} MB", flush=True)
-    return digest(*fields_in(output))
+def compare(commands: dict[str, list[str | Path]], output: Path, rounds: int) -> None:
+    usages: dict[str, list[Usage]] = {name: [] for name in commands}
+    fields = set()
+    for _ in range(rounds):
+        for name, command in commands.items():
+            usages[name].append(measure(command, output))
+            fields.add(digest(*fields_in(output)))
+    if len(fields) > 1:
+        sys.exit("The fields differ.")
+    for name, own in usages.items():
+        seconds, cpu, peak = zip(*own, strict=True)
+        print(
+            f"{name}: {median(seconds):.2f} s ({min(seconds):.2f} to {max(seconds):.2f}), "
+            f"{median(cpu):.2f} s of CPU, {median(peak):.0f} MB in the largest process"
+        )
 
 
 def fields_in(axml: Path) -> Iterator[str]:
     for _, document in etree.iterparse(axml, tag="document"):
         if document.get("url"):  # metadata has none
             yield digest(*(f"{content.get('name')}={content.text}" for content in document))
-        document.clear()
+        parent: Any = document.getparent()
+        parent.remove(document)  # this process's peak of memory passes to those that it starts
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("records", type=int)
     parser.add_argument("--words", type=int, default=12, help="in each record's text")
+    parser.add_argument("--rounds", type=int, default=9)
     parser.add_argument("--xalan", help="a class path, such as xalan2.jar:serializer.jar")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
@@ -74,8 +90,7 @@ def main() -> None:
             )
             java = ["java", "-cp", arguments.xalan, "org.apache.xalan.xslt.Process"]
             commands["Xalan"] = [*java, "-IN", records, "-XSL", plain]
-        if len({convert_with(name, command, output) for name, command in commands.items()}) > 1:
-            sys.exit("The fields differ.")
+        compare(commands, output, arguments.rounds)
 
 
 if __name__ == "__main__":

@@ -84,7 +84,7 @@ class PartAccount(Account):
         self.records += other.records
         self.keyed += other.keyed
         self.rejected += other.rejected
-        self.converters_used += other.converters_used
+        self.converters_used = sorted({*self.converters_used, *other.converters_used})
         for rule, count in other.record_rules.items():
             self.record_rules[rule] = self.record_rules.get(rule, 0) + count
 

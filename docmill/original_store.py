@@ -52,12 +52,19 @@ class OriginalStore:
 
     def copy(self, source: "OriginalStore", name: str, document_id: str) -> None:
         """Take over an original as one of those that a joined document came from."""
-        if name not in self._places:
-            self._write(name, source._stored(name))
+        self._copy(source, name)
         self._of_document.setdefault(document_id, []).append(name)
+
+    def copy_all(self, source: "OriginalStore") -> None:
+        for name in source._places:
+            self._copy(source, name)
 
     def of_document(self, document_id: str) -> list[Original]:
         return list(map(self._read, dict.fromkeys(self._of_document.get(document_id, []))))
+
+    def _copy(self, source: "OriginalStore", name: str) -> None:
+        if name not in self._places:
+            self._write(name, source._stored(name))
 
     def _read(self, name: str) -> Original:
         if self._last_read is None or self._last_read[0] != name:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from json.encoder import encode_basestring_ascii
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,10 +18,21 @@ class Entry(NamedTuple):
 
     def to_line(self) -> bytes:
         group_id, digest, offset, length, original = self
-        return f'[{json.dumps(group_id)}, "{digest}", {offset}, {length}, "{original}"]\n'.encode()
+        quoted = encode_basestring_ascii(group_id)
+        return f'[{quoted}, "{digest}", {offset}, {length}, "{original}"]\n'.encode()
+
+
+def moving(distance: int) -> bytes:
+    """A line which says that the documents after it lie further on than their entries state."""
+    return b"%d\n" % distance
 
 
 def read(path: Path) -> Iterator[Entry]:
+    distance = 0
     with path.open(encoding="ascii") as lines:
-        for line in lines:
-            yield Entry(*json.loads(line))
+        for values in map(json.loads, lines):
+            if isinstance(values, int):
+                distance = values
+            else:
+                group_id, digest, offset, length, original = values
+                yield Entry(group_id, digest, offset + distance, length, original)

@@ -34,13 +34,24 @@ def write_sizes(plan: Path, sizes: Mapping[str, int]) -> None:
 
 def megabytes(plan: Path, name: str) -> float:
     """0 for a batch that is not planned, as may be asked while a plan is being replaced."""
+    return _sizes(plan)[0].get(name, 0) / 1e6
+
+
+def fraction(plan: Path, name: str) -> float:
+    """A batch's share of the whole plan, by size."""
+    sizes, total = _sizes(plan)
+    return sizes.get(name, 0) / (total or 1)
+
+
+def _sizes(plan: Path) -> tuple[dict[str, int], int]:
     path = plan / _SIZES
-    return _sizes(path, path.stat().st_mtime_ns).get(name, 0) / 1e6 if path.exists() else 0
+    return _read_sizes(path, path.stat().st_mtime_ns) if path.exists() else ({}, 0)
 
 
 @lru_cache
-def _sizes(path: Path, _version: int) -> dict[str, int]:
-    return dict(json.loads(path.read_bytes()))
+def _read_sizes(path: Path, _version: int) -> tuple[dict[str, int], int]:
+    sizes = json.loads(path.read_bytes())
+    return sizes, sum(sizes.values())
 
 
 def remove_superseded(plan: Path, folders: Iterable[Path]) -> None:
@@ -52,4 +63,4 @@ def remove_all_but(current: set[str], folders: Iterable[Path]) -> None:
     for folder in folders:
         for path in folder.glob("*"):
             if (match := _BATCH_FILE.match(path.name)) and match[1] not in current:
-                path.unlink()
+                drafts.remove([path])

@@ -39,9 +39,9 @@ rule convert_part:
         "<results>/{dataset}/logs/parts/{part}.convert_part.log",
     conda:
         "../envs/documents.yaml"
-    threads: 1
+    threads: part_threads
     resources:
-        mem_mb=growing(1000, 2, part_mb),
+        mem_mb=part_memory,
         runtime=growing(20, 0.5, part_mb),
     params:
         settings=of_dataset("settings.convert"),

@@ -2,6 +2,8 @@
 
 import math
 
+from docmill.convert import part_cores
+
 
 def growing(base, per_mb=0, size=None):
     """An amount that follows the job's megabytes, and doubles with each retry."""
@@ -13,8 +15,22 @@ def growing(base, per_mb=0, size=None):
     return amount
 
 
+def part_plan(wildcards):
+    return results() / wildcards.dataset / ".work/part-plan"
+
+
 def part_mb(wildcards):
-    return plans.megabytes(results() / wildcards.dataset / ".work/part-plan", wildcards.part)
+    return plans.megabytes(part_plan(wildcards), wildcards.part)
+
+
+def part_threads(wildcards):
+    settings = DATASETS[wildcards.dataset].settings.convert
+    cores = workflow.resource_settings.cores or part_cores.MOST  # a cluster's run may set none
+    return part_cores.fair_share(part_plan(wildcards), wildcards.part, settings, cores)
+
+
+def part_memory(wildcards, input, threads, attempt):
+    return growing(500 + 500 * threads, 2, part_mb)(wildcards, input, attempt)
 
 
 def shard_mb(wildcards):

@@ -1,22 +1,18 @@
 """Convert one part to AXML."""
 
-from functools import partial
 from pathlib import Path
 
 from docmill import logs
-from docmill.convert.part import convert_part
+from docmill.convert.divided_part import convert_on_cores
+from docmill.convert.part import PartOutputs
 from docmill.drafts import drafting
-from docmill.isolation.supervisor import supervise
 
 with logs.to_file(snakemake.log[0]), drafting(snakemake.output) as output:
-    job = partial(
-        convert_part,
+    convert_on_cores(
         plan=Path(snakemake.input.plan),
         part=snakemake.wildcards.part,
         settings=snakemake.params.settings,
-        axml=output.axml,
-        index=output.entries,
-        originals=output.originals,
-        account=output.account,
+        outputs=PartOutputs(output.axml, output.entries, output.originals, output.account),
+        limits=snakemake.params.limits,
+        cores=snakemake.threads,
     )
-    supervise(job, snakemake.params.limits)

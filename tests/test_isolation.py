@@ -6,6 +6,7 @@ import signal
 import subprocess
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -13,7 +14,7 @@ from hypothesis import strategies as st
 
 from docmill.errors import DocmillError, UnusableInput
 from docmill.isolation.guard import beat, guard
-from docmill.isolation.supervisor import supervise
+from docmill.isolation.supervisor import supervise, supervise_side_by_side
 from docmill.settings import Limits
 
 
@@ -148,4 +149,36 @@ def test_programs_that_a_job_leaves_running_are_ended(tmp_path, last, outcome):
     assert found.endswith(outcome)
     os.close(write_end)
     assert select.select([read_end], [], [], 60)[0], "a program still holds the pipe open"
+    os.close(read_end)
+
+
+def test_jobs_side_by_side_run_at_once_and_survive_their_own_faults(tmp_path):
+    def job(own, other):
+        (tmp_path / own).touch()
+        while not (tmp_path / other).exists():
+            time.sleep(0.01)
+        try:
+            with guard(own):
+                own == "a" or os.abort()
+            (tmp_path / own).write_text("ok")
+        except UnusableInput as error:
+            (tmp_path / own).write_text(str(error))
+
+    supervise_side_by_side([lambda: job("a", "b"), lambda: job("b", "a")], Limits())
+    assert (tmp_path / "a").read_text() == "ok" and "SIGABRT" in (tmp_path / "b").read_text()
+
+
+@pytest.mark.parametrize(
+    ("trouble", "message"),
+    [
+        (lambda: Path("/dev/full").write_bytes(b"x"), "No space"),
+        (lambda: os.kill(os.getppid(), signal.SIGKILL), "killed by SIGKILL"),
+    ],
+)
+def test_a_job_that_fails_ends_those_beside_it(trouble, message):
+    read_end, write_end = os.pipe()
+    with pytest.raises(DocmillError, match=message):
+        supervise_side_by_side([lambda: time.sleep(600), trouble], Limits())
+    os.close(write_end)
+    assert select.select([read_end], [], [], 60)[0], "a job still holds the pipe open"
     os.close(read_end)

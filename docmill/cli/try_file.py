@@ -1,6 +1,7 @@
 """`docmill try`: the workflow's own stages on one file, in a scratch folder."""
 
 import logging
+import os
 import shutil
 import sys
 import tempfile
@@ -12,6 +13,7 @@ from docmill.accounts import DroppedValue, EnrichAccount, MappingAccount, PartAc
 from docmill.cli.try_settings import choose_dataset
 from docmill.convert.sources import Source
 from docmill.digests import file_digest
+from docmill.logs import collect_garbage_rarely
 from docmill.settings import Dataset
 from docmill.workflow.local_run import ONE_BATCH, LocalRun
 
@@ -25,12 +27,13 @@ def try_file(arguments: Namespace) -> int:
     logging.basicConfig(format="%(message)s", level=logging.ERROR)
     logging.getLogger("docmill.convert.xslt").setLevel(logging.INFO)
     logging.captureWarnings(True)
+    collect_garbage_rarely()
 
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
         run, file = LocalRun(dataset, work), arguments.file
         source = Source(url, str(file), file.stat().st_size, file_digest(file))
-        account = run.convert([source], most_records=limit or None)
+        account = run.convert([source], limit or None, _cores())
         for stage, path in _stages(run, dataset, work) if account.records else ():
             if not only:
                 print(f"\n==> {stage} <==" if stage != "axml" else "==> axml <==", flush=True)
@@ -43,6 +46,10 @@ def try_file(arguments: Namespace) -> int:
     for note in _notes(account, dataset, limit):
         print(note, file=sys.stderr)
     return 0 if account.records else 1
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def _stages(run: LocalRun, dataset: Dataset, work: Path) -> Iterator[tuple[str, Path]]:

@@ -18,8 +18,12 @@ def too_large(limit: int, advice: str = "") -> UnusableInput:
     return UnusableInput(f"it is larger than the limit of {limit // MB:,} MB{advice}")
 
 
+def _most_expanded(packed: int) -> int:
+    return max(EXPANSION_ALWAYS_ALLOWED, EXPANSION_RATIO * packed)
+
+
 def check_expansion(expanded: int, packed: int) -> None:
-    if expanded > max(EXPANSION_ALWAYS_ALLOWED, EXPANSION_RATIO * packed):
+    if expanded > _most_expanded(packed):
         raise UnusableInput(
             f"it expands past the limit, which is {EXPANSION_RATIO} times its size or "
             f"{EXPANSION_ALWAYS_ALLOWED // MB} MB, whichever is more; unpack it first"
@@ -45,3 +49,6 @@ class Allowance:
     def spend(self, size: int) -> None:
         self._spent += size
         check_expansion(self._spent, self._source_size)
+
+    def would_cover(self, times: int) -> bool:
+        return times * self._spent <= _most_expanded(self._source_size)

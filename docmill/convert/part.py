@@ -1,17 +1,20 @@
 """Convert one part, accounting for each of its sources."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import islice, takewhile
 from pathlib import Path
+from typing import NamedTuple, Self
 
 from docmill.accounts import PartAccount, Rejection
 from docmill.convert.axml import AxmlWriter
 from docmill.convert.converter import Filtered, Rejected
 from docmill.convert.failures import rejection_for
 from docmill.convert.item import Item, read_part
-from docmill.convert.pipeline import Outcome, Pipeline
+from docmill.convert.pipeline import Pipeline
 from docmill.convert.resource import Resource
 from docmill.convert.sources import Source
+from docmill.convert.turns import Claims, Turns, Written
 from docmill.digests import file_digest
 from docmill.document import Document
 from docmill.errors import DocmillError, UnusableInput
@@ -19,42 +22,61 @@ from docmill.isolation.guard import beat, guard
 from docmill.original_store import OriginalStore
 from docmill.settings import ConvertSettings
 
+_BUFFER = 1 << 20
+
+
+class PartOutputs(NamedTuple):
+    axml: Path
+    entries: Path
+    originals: Path
+    account: Path
+
+    @classmethod
+    def inside(cls, folder: Path) -> Self:
+        return cls(*(folder / name for name in cls._fields))
+
 
 def convert_part(
     plan: Path,
     part: str,
     settings: ConvertSettings,
-    axml: Path,
-    index: Path,
-    originals: Path,
-    account: Path,
+    outputs: PartOutputs,
     most_records: int | None = None,
-) -> None:
-    items, pipeline = read_part(plan, part), Pipeline(settings)
+    claims: Claims | None = None,
+    process: int = 0,
+) -> Turns:
+    """As one of several processes, it converts only what falls to it in its turns."""
+    items, pipeline, account = read_part(plan, part), Pipeline(settings), PartAccount()
     with (
-        axml.open("wb") as axml_file,
-        index.open("wb") as index_file,
-        OriginalStore(originals, "w") as store,
+        outputs.axml.open("wb", _BUFFER) as axml,
+        outputs.entries.open("wb", _BUFFER) as index,
+        OriginalStore(outputs.originals, "w") as store,
     ):
-        writer = AxmlWriter(axml_file, index_file, store)
-        conversion = _Conversion(pipeline, writer, most_records)
+        writer = AxmlWriter(axml, index, store)
+        turns = Turns(
+            claims, process, lambda: Written(axml.tell(), index.tell(), len(account.rejected))
+        )
+        conversion = _Conversion(pipeline, writer, account, turns, most_records)
         for item in takewhile(lambda _: conversion.wants_more(), items):
             conversion.add(item)
         writer.finish()
-    conversion.account.converters_used = [
-        index for index, step in enumerate(pipeline.steps) if step.was_used
-    ]
-    conversion.account.position = items[0].position
-    conversion.account.save(account)
+        turns.end()
+    account.converters_used = [place for place, step in enumerate(pipeline.steps) if step.was_used]
+    account.position = items[0].position
+    account.save(outputs.account)
+    return turns
 
 
+@dataclass
 class _Conversion:
-    def __init__(self, pipeline: Pipeline, writer: AxmlWriter, most_records: int | None) -> None:
-        self.account = PartAccount()
-        self._pipeline, self._writer, self._most_records = pipeline, writer, most_records
+    pipeline: Pipeline
+    writer: AxmlWriter
+    account: PartAccount
+    turns: Turns
+    most_records: int | None
 
     def wants_more(self) -> bool:
-        return not self._most_records or self.account.records < self._most_records
+        return not self.most_records or self.account.records < self.most_records
 
     def add(self, item: Item) -> None:
         source = item.source
@@ -68,28 +90,53 @@ class _Conversion:
             raise DocmillError(f"{source.path} changed during the run. Run again.")
 
     def _add(self, item: Item) -> None:
-        source = item.source
         opened = _open(item)
-        files = self._pipeline.files_in(opened) if isinstance(opened, Resource) else [opened]
-        for file in takewhile(lambda _: self.wants_more(), files):
-            if isinstance(file, Filtered):
-                self.account.filtered += 1
-                continue
-            for rejected in self._convert(file) if isinstance(file, Resource) else [file]:
-                self._reject(source, rejected)
+        if not isinstance(opened, Resource):
+            self._add_file(item.source, opened)
+            return
+        opened.turns = self.turns
+        for file in takewhile(lambda _: self.wants_more(), self.pipeline.files_in(opened)):
+            self._add_file(item.source, file)
+        if not opened.allowance.would_cover(self.turns.processes):
+            self.turns.spoil()  # together, the processes may have passed the limit
 
-    def _convert(self, file: Resource) -> list[Rejected]:
-        own, rejected, keyed_before = PartAccount(), list[Rejected](), self._pipeline.keyed
+    def _add_file(self, source: Source, file: Resource | Rejected | Filtered) -> None:
+        if isinstance(file, Resource):
+            if self.turns.is_mine or self.pipeline.takes_turns(file):
+                self._convert(source, file)
+        elif isinstance(file, Rejected):
+            self._reject(source, file)
+        elif self.turns.is_mine:
+            self.account.filtered += 1
+
+    def _convert(self, source: Source, file: Resource) -> None:
+        own = PartAccount()
+        keyed_before, rejected_before = self.pipeline.keyed, len(self.account.rejected)
         try:
             with guard(file.group_id, file.size):
-                outcomes = islice(self._pipeline.convert(file), self._most_records)
-                self._writer.write(file, _documents(outcomes, own, rejected))
+                self.writer.write(file, self._documents(source, file, own))
         except Exception as error:
-            return [rejection_for(file, error)]
-        own.keyed = self._pipeline.keyed - keyed_before
-        own.record_rules = dict.fromkeys(file.rules, 1)
+            file.turns.spoil()
+            del self.account.rejected[rejected_before:]
+            self._reject(source, rejection_for(file, error))
+            return
+        own.keyed = self.pipeline.keyed - keyed_before
+        own.record_rules = dict.fromkeys(file.rules, 1) if file.turns.is_first else {}
         self.account.add(own)
-        return rejected
+
+    def _documents(self, source: Source, file: Resource, own: PartAccount) -> Iterator[Document]:
+        outcome = None
+        for outcome in islice(self.pipeline.convert(file), self.most_records):
+            beat()
+            if isinstance(outcome, Document):
+                own.records += 1
+                yield outcome
+            elif isinstance(outcome, Filtered):
+                own.filtered += 1
+            else:
+                self._reject(source, outcome)
+        if outcome is None and file.turns.is_first:
+            raise UnusableInput("it holds no records")
 
     def _reject(self, source: Source, rejected: Rejected) -> None:
         self.account.rejected.append(
@@ -106,19 +153,3 @@ def _open(item: Item) -> Resource | Rejected | Filtered:
     if source.problem:
         return Rejected(source.url, source.problem)
     return Resource.of_file(source.url, Path(source.path))
-
-
-def _documents(
-    outcomes: Iterable[Outcome], account: PartAccount, rejected: list[Rejected]
-) -> Iterator[Document]:
-    for outcome in outcomes:
-        beat()
-        if isinstance(outcome, Document):
-            account.records += 1
-            yield outcome
-        elif isinstance(outcome, Filtered):
-            account.filtered += 1
-        else:
-            rejected.append(outcome)
-    if not (account.records or account.filtered or rejected):
-        raise UnusableInput("it holds no records")

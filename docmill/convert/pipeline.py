@@ -64,6 +64,11 @@ class Pipeline:
         is_built_in = resource.content_type in registry.BUILT_IN_FOR_TYPE
         return is_built_in or self._next_step(resource, 0) is not None
 
+    def takes_turns(self, resource: Resource) -> bool:
+        """Whether its converter leaves out the records that fall to other processes."""
+        index = self._next_step(resource, 0)
+        return index is not None and self.steps[index].takes_turns(resource)
+
     def convert(self, resource: Resource) -> Iterator[Outcome]:
         outcomes: Iterable[Outcome]
         if resource.capture and not (self._has_converter(resource) and resource.read().strip()):
@@ -128,6 +133,7 @@ class Pipeline:
         original = resource.document.original if resource.document else original
         if original is None and (resource.capture or resource.content_type == content_types.HTML):
             original = resource.as_original()
+        rest = self.steps[start:]
         for output in _through(reader, step, resource) if reader else step.run(resource):
             if isinstance(output, Document):
                 output.url = output.url or resource.url
@@ -136,9 +142,7 @@ class Pipeline:
                     output.original = replace(output.original, capture=original.capture)
                 else:
                     output.original = original or output.original
-                if any(
-                    later.takes(step.type_out, output.url, True) for later in self.steps[start:]
-                ):
+                if rest and any(own.takes(step.type_out, output.url, True) for own in rest):
                     output = resource.holding(output, step.type_out)
             if isinstance(output, Resource):
                 yield from self._convert_inner(output, resource, start, depth + 1, original)

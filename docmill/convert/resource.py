@@ -19,6 +19,7 @@ from resiliparse.parse.html import HTMLTree
 
 from docmill import document_xml
 from docmill.convert import content_types, limits
+from docmill.convert.turns import ALONE, Turns
 from docmill.document import Document, Field
 from docmill.errors import UnusableInput
 from docmill.original import Original
@@ -47,6 +48,7 @@ class Resource:
     fields: list[Field] = field(default_factory=list)  # added to each of its documents
     is_original: bool = True  # False for what a converter made
     rules: list[str] = field(default_factory=list)  # how converters cut it up, for the summary
+    turns: Turns = ALONE  # by which several processes divide its members or records
 
     @classmethod
     def of_file(cls, url: str, path: Path) -> Self:
@@ -87,12 +89,17 @@ class Resource:
             open=lambda: io.BytesIO(data),
             document=None,
             is_original=False,
+            turns=ALONE,
             charset="utf-8" if isinstance(content, str) else "",
         )
 
     def holding(self, document: Document, content_type: str) -> Self:
         xml = self.derive(document_xml.to_bytes(document), content_type)
         return replace(xml, url=document.url, group_id=document.group_id, document=document)
+
+    @property
+    def is_xml_file(self) -> bool:
+        return self.is_original and self.content_type == content_types.XML
 
     def row(self, number: int) -> tuple[str, str]:
         """The URL and the group-id of a record, counted from 1."""

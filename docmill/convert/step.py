@@ -46,6 +46,9 @@ class Step:
     def _matches(self, url: str) -> bool:
         return bool(self._url.search(url) or self._url.search(_RECORD_OR_COMPRESSION.sub("", url)))
 
+    def takes_turns(self, resource: Resource) -> bool:
+        return self.is_stylesheet and bool(self.converter.dataset.records) and resource.is_xml_file
+
     def offer(self, resource: Resource) -> Resource:
         """The resource with only the metadata that `type_meta` lets the converter read."""
         if resource.metadata.keys() <= self._type_meta:

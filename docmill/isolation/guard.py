@@ -49,7 +49,7 @@ class Progress:
 _progress: Progress | None = None
 
 
-def report_to(progress: Progress) -> None:
+def report_to(progress: Progress | None) -> None:
     global _progress
     _progress = progress
 
@@ -74,7 +74,8 @@ class guard:
         cells[_CULPRIT] = hash((cells[_CULPRIT], self._name))
         cells[_NUMBERS + depth] += 1
         cells[_NUMBERS + depth + 1] = 0
-        cells[_LARGEST] = max(cells[_LARGEST], self._size)
+        if self._size > cells[_LARGEST]:
+            cells[_LARGEST] = self._size
         cells[_BEATS] += 1
         cells[_DEPTH], cells[_SIZE] = depth + 1, self._size
         if _progress.faults and (reason := _progress.refusal()):

@@ -7,7 +7,9 @@ import select
 import signal
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack
+from functools import partial
 from typing import BinaryIO, NoReturn
 
 from docmill.errors import DocmillError
@@ -15,13 +17,14 @@ from docmill.isolation import processes
 from docmill.isolation.guard import OUT_OF_MEMORY, Position, Progress, report_to
 from docmill.settings import Limits
 
+Job = Callable[[], object]
 _POLL_SECONDS = 0.2
 _SECONDS_PER_BYTE = 5 / 1e6
 _MEMORY_PER_BYTE = 20
 _CRASHES = (signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, signal.SIGILL, signal.SIGSEGV)
 
 
-def supervise(job: Callable[[], None], limits: Limits) -> None:
+def supervise(job: Job, limits: Limits) -> None:
     """`job` must write its outputs from the start each time.
 
     After a fault it runs on from there, only to find further faults, and then once more in full.
@@ -41,14 +44,34 @@ def supervise(job: Callable[[], None], limits: Limits) -> None:
             return
 
 
-def _attempt(job: Callable[[], None], progress: Progress, limits: Limits) -> str | None:
+def supervise_side_by_side(jobs: Iterable[Job], limits: Limits) -> None:
+    """Each job has a supervisor of its own, so a fault in one does not hold up the others."""
+    with ExitStack() as stack:
+        running = {}
+        for job in jobs:
+            supervisor, pipe = _start(partial(supervise, job, limits), None)
+            running[stack.enter_context(pipe)] = supervisor
+        try:
+            while running:
+                pipe, *_ = select.select(list(running), [], [])[0]
+                answer = pipe.read()
+                status = os.waitpid(running.pop(pipe), 0)[1]
+                if not answer:
+                    cause = _cause_of_death(os.waitstatus_to_exitcode(status), limits)
+                    raise DocmillError(f"A job's supervisor ended: {cause}.")
+                if error := pickle.loads(answer):
+                    raise error
+        finally:
+            for supervisor in running.values():
+                processes.end(supervisor)
+                os.waitpid(supervisor, 0)
+
+
+def _attempt(job: Job, progress: Progress, limits: Limits) -> str | None:
     """Why the input at the worker's position is unusable, or None if the job came to its end."""
     processes.adopt_orphans()
-    read_end, write_end = os.pipe()
-    if not (worker := os.fork()):
-        _work(job, progress, write_end)
-    os.close(write_end)
-    with open(read_end, "rb") as pipe:
+    worker, pipe = _start(job, progress)
+    with pipe:
         try:
             excess = _watch(worker, pipe, progress, limits)
         except BaseException:
@@ -66,7 +89,16 @@ def _attempt(job: Callable[[], None], progress: Progress, limits: Limits) -> str
     return None
 
 
-def _work(job: Callable[[], None], progress: Progress, answer: int) -> NoReturn:
+def _start(job: Job, progress: Progress | None) -> tuple[int, BinaryIO]:
+    """The worker's process id, and the pipe on which it gives its error, or None, at the end."""
+    read_end, write_end = os.pipe()
+    if not (worker := os.fork()):
+        _work(job, progress, write_end)
+    os.close(write_end)
+    return worker, open(read_end, "rb")
+
+
+def _work(job: Job, progress: Progress | None, answer: int) -> NoReturn:
     error: Exception | None = None
     try:
         pipe = os.fdopen(answer, "wb")

@@ -5,7 +5,9 @@ from pathlib import Path
 
 from docmill import plans
 from docmill.accounts import PartAccount
-from docmill.convert.part import convert_part
+from docmill.convert import part_cores
+from docmill.convert.divided_part import convert_on_cores
+from docmill.convert.part import PartOutputs, convert_part
 from docmill.convert.part_plan import plan_parts
 from docmill.convert.sources import Source, find_sources
 from docmill.part_index import Entry
@@ -24,14 +26,20 @@ class LocalRun:
             self._dataset.name, self._dataset.inputs, Path("results"), self._work / "digests"
         )
 
-    def convert(self, sources: Sequence[Source], most_records: int | None = None) -> PartAccount:
+    def convert(
+        self, sources: Sequence[Source], most_records: int | None = None, cores: int = 1
+    ) -> PartAccount:
+        """With several `cores`, a large file may be divided among child processes."""
         work, settings = self._work, self._dataset.convert
-        plan_parts(sources, settings.filter, ONE_BATCH, work / "parts", work / "left-out", [])
+        plan, outputs = work / "parts", PartOutputs.inside(work)
+        plan_parts(sources, settings.filter, ONE_BATCH, plan, work / "left-out", [])
         total = PartAccount.load(work / "left-out")
-        for part in plans.names(work / "parts"):  # one, unless everything was left out
-            outputs = {name: work / name for name in ("axml", "index", "originals", "account")}
-            convert_part(work / "parts", part, settings, **outputs, most_records=most_records)
-            total.add(PartAccount.load(work / "account"))
+        for part in plans.names(plan):  # one, unless everything was left out
+            if not most_records and part_cores.usable(plan, part, settings, cores) > 1:
+                convert_on_cores(plan, part, settings, outputs, self._dataset.limits, cores)
+            else:
+                convert_part(plan, part, settings, outputs, most_records)
+            total.add(PartAccount.load(outputs.account))
         return total
 
     def split(self, shard_mb: float | None = None) -> Iterator[tuple[Path, Path]]:
@@ -40,7 +48,9 @@ class LocalRun:
         from docmill.split.shard_plan import PartFiles, plan_shards
 
         work, dataset = self._work, self._dataset
-        part = PartFiles(*(str(work / name) for name in ("axml", "originals", "index", "account")))
+        part = PartFiles(
+            *(str(work / name) for name in ("axml", "originals", "entries", "account"))
+        )
         parts = [part] if self.axml.exists() else []
         plan_shards(
             dataset.name,

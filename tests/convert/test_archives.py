@@ -2,34 +2,15 @@ import bz2
 import gzip
 import io
 import lzma
-import tarfile
 import zipfile
 
 import pytest
+from archives import tarred, zipped
 from stages import convert_bytes
 
 from docmill.convert import limits
 
 XML = b"<r><d a='1'/><d a='2'/></r>"
-
-
-def zipped(files):
-    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files:
-            archive.writestr(name, content)
-    return data.getvalue()
-
-
-def tarred(files):
-    with tarfile.open(fileobj=(data := io.BytesIO()), mode="w") as archive:
-        for name, content in files:
-            entry = tarfile.TarInfo(name)
-            if isinstance(content, str):
-                entry.type, entry.linkname = tarfile.SYMTYPE, content
-            else:
-                entry.size = len(content)
-            archive.addfile(entry, io.BytesIO(content) if entry.size else None)
-    return data.getvalue()
 
 
 @pytest.mark.parametrize(

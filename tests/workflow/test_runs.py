@@ -4,8 +4,9 @@ import sys
 
 import pytest
 from graphs import findings, quads, turtle
-from projects import fields_of
+from projects import fields_of, records
 from rdflib import SH
+from stylesheets import one_field
 
 SHAPES = "@prefix sh: <http://www.w3.org/ns/shacl#> . @prefix s: <http://schema.org/> .\n"
 
@@ -156,3 +157,19 @@ def test_real_pages_give_a_conforming_graph(project, shared, model):
         fields = dict(fields_of(document))
         for entity in document.iterfind("entities/entity[@field='text']"):
             assert fields["text"][int(entity.get("start")) : int(entity.get("end"))] == entity.text
+
+
+@pytest.mark.parametrize("version", ["1.0", "3.0"])
+def test_one_large_file_is_divided_among_the_cores(project, tmp_path_factory, version):
+    project.write("in/a.xml", records(range(1200), "Oslo " * 400))
+    xslt = one_field("concat(ama:documentUrl(), ' ', //id)")
+    project.write("s.xsl", xslt.replace('version="1.0"', f'version="{version}"'))
+    project.configure(records="d", converters=[{"xslt": "s.xsl"}])
+    project.run()
+    [log] = project.result("logs/parts").iterdir()
+    assert "Divided among 2 cores" in log.read_text() and project.summary()["documents"] == 1200
+
+    alone = project.clean_copy(tmp_path_factory.mktemp("alone"), cores=1)
+    assert project.listing() == alone.listing() and project.final_bytes() == alone.final_bytes()
+    tried = project.docmill("try", "in/a.xml", "--stage", "axml").output
+    assert tried.startswith(next(alone.result("axml").iterdir()).read_text())

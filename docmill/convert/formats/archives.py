@@ -22,6 +22,7 @@ from docmill.convert import content_types, limits
 from docmill.convert.converter import Converter, Rejected
 from docmill.convert.formats.damage import DAMAGE, reporting_damage, require_whole
 from docmill.convert.resource import Opener, Resource, with_query
+from docmill.convert.turns import ALONE
 from docmill.errors import UnusableInput
 
 _OPENERS: dict[str, Callable[[IO[bytes]], Any]] = {
@@ -101,6 +102,8 @@ class ZipConverter(Converter):
             resource.allowance.spend(sum(entry.file_size for entry in files))
             for entry in sorted(files, key=lambda entry: entry.filename):
                 url = members.url_for(entry.filename)
+                if not resource.turns.take():
+                    continue
                 try:
                     if entry.flag_bits & _ENCRYPTED:
                         raise UnusableInput("it is protected by a password")
@@ -128,6 +131,8 @@ class TarConverter(Converter):
                 if entry.isdir() or _is_hidden(entry.name):
                     continue
                 url = members.url_for(entry.name)
+                if not resource.turns.take():
+                    continue
                 if entry.isfile() and (content := archive.extractfile(entry)):
                     # Only a sparse file is larger than the bytes that were read for it.
                     resource.allowance.spend(entry.size if entry.issparse() else 0)
@@ -180,7 +185,13 @@ class _Members:
         group_id = self._archive.group_id + url.removeprefix(self._archive.url)
         with _rereadable(content, size) as opener:
             yield replace(
-                self._archive, url=url, group_id=group_id, charset="", size=size, open=opener
+                self._archive,
+                url=url,
+                group_id=group_id,
+                charset="",
+                size=size,
+                open=opener,
+                turns=ALONE,
             ).named(PurePosixPath(name).name)
 
     def require_some(self) -> None:

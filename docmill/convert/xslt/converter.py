@@ -1,6 +1,5 @@
 """A user's stylesheet as a converter."""
 
-import copy
 from collections.abc import Iterator
 
 from lxml import etree
@@ -13,6 +12,7 @@ from docmill.convert.resource import Resource
 from docmill.convert.xml.converter import as_original, named_records
 from docmill.convert.xml.entities import Entities
 from docmill.convert.xml.reading import XmlReader
+from docmill.convert.xslt.ancestors import Ancestors
 from docmill.convert.xslt.engine import Engine, Input, StylesheetFailed
 from docmill.convert.xslt.files import XSL, StylesheetFiles
 from docmill.document import Document
@@ -37,11 +37,11 @@ class StylesheetConverter(Converter):
             Entities(dataset.dtds, dataset.catalogs),
             keeps_comments=True,
             adds_defaults=True,
-            collects_ids=files.calls_id,
+            collects_ids=files.calls("id"),
         )
 
     def convert(self, resource: Resource) -> Iterator[Output]:
-        if self.dataset.records and resource.content_type == XML and resource.is_original:
+        if self.dataset.records and resource.is_xml_file:
             return self._convert_records(resource, self.dataset.records)
         return self._convert_whole(resource)
 
@@ -52,9 +52,8 @@ class StylesheetConverter(Converter):
             root = xhtml.parse(resource.page)
         else:
             root = self._reader.parse(resource, limits.STYLESHEET_INPUT_BYTES)
-        is_xml_file = resource.is_original and resource.content_type == XML
         source = Input(root, resource.url, resource.group_id, resource)
-        outputs = self._apply(source, root if is_xml_file else None)
+        outputs = self._apply(source, root if resource.is_xml_file else None)
         if outputs is None and not resource.document:
             raise UnusableInput(
                 f"the stylesheet {self._name} gave no document for its root, <{root.tag!s}>; "
@@ -64,17 +63,21 @@ class StylesheetConverter(Converter):
 
     def _convert_records(self, resource: Resource, name: str) -> Iterator[Output]:
         resource.rules.append(f"records: {name}, through {self._name}")
-        ancestors = _Ancestors()
-        for number, record in enumerate(named_records(self._reader, resource, name), 1):
+        ancestors = Ancestors()
+
+        def outputs_of(number: int, record: etree._Element) -> list[Output]:
             key = self.dataset.key and _key_in(record, self.dataset.key)
             url, group_id = resource.keyed(key) if key else resource.row(number)
             try:
                 with guard((self._name, number)):
                     source = Input(ancestors.around(record), url, group_id, resource)
-                    outputs = self._apply(source, record) or [Filtered(url)]
+                    return self._apply(source, record) or [Filtered(url)]
             except UnusableInput as error:
-                outputs = [Rejected(url, str(error))]
-            yield from outputs
+                return [Rejected(url, str(error))]
+
+        for run in resource.turns.runs(named_records(self._reader, resource, name)):
+            # All of a run first: taking turns with the writer for the CPU's caches costs a tenth.
+            yield from [output for own in run for output in outputs_of(*own)]
 
     def _apply(self, source: Input, record: etree._Element | None) -> list[Output] | None:
         """None if the stylesheet wrote no element at all."""
@@ -89,28 +92,28 @@ class StylesheetConverter(Converter):
             tops = self._engine.elements(source)
         except StylesheetFailed as error:
             raise UnusableInput(f"the stylesheet {self._name} failed on it: {error}") from error
-        return (
-            [document for top in tops for document in self._documents(top, source, original)]
-            if tops
-            else None
-        )
+        if not tops:
+            return None
+        elements = [own for top in tops for own in (top[:] if top.tag == "documentList" else [top])]
+        return [
+            self._document(own, source, original) for own in elements if isinstance(own.tag, str)
+        ]
 
-    def _documents(
-        self, top: etree._Element, source: Input, original: Original | None
-    ) -> Iterator[Document]:
-        for element in top.iterchildren("*") if top.tag == "documentList" else [top]:
-            if element.tag != "document":
-                raise UnusableInput(
-                    f"the stylesheet {self._name} wrote <{element.tag!s}> where <document> or "
-                    "<documentList> must stand; for other output, set type_out"
-                )
-            document = document_xml.from_element(element)
-            if len(element) != len(document.fields) or not document.fields:
-                self._check_nothing_is_lost(element)
-            document.url = document.url or source.url
-            document.group_id = document.group_id or source.group_id
-            document.original = original
-            yield document
+    def _document(
+        self, element: etree._Element, source: Input, original: Original | None
+    ) -> Document:
+        if element.tag != "document":
+            raise UnusableInput(
+                f"the stylesheet {self._name} wrote <{element.tag!s}> where <document> or "
+                "<documentList> must stand; for other output, set type_out"
+            )
+        document = document_xml.from_element(element)
+        if len(element) != len(document.fields) or not document.fields:
+            self._check_nothing_is_lost(element)
+        document.url = document.url or source.url
+        document.group_id = document.group_id or source.group_id
+        document.original = original
+        return document
 
     def _check_nothing_is_lost(self, document: etree._Element) -> None:
         strays = [f"<{own.tag!s}>" for own in document.iterchildren("*") if own.tag != "content"]
@@ -150,26 +153,3 @@ def _key_in(record: etree._Element, key: str) -> str:
     children = (child for child in record.iterchildren("*") if etree.QName(child).localname == key)
     texts = map(document_xml.string_value, children)
     return (dict(record.attrib).get(key.removeprefix("@")) or next(texts, "")).strip()
-
-
-class _Ancestors:
-    """Puts a copy of each record inside copies of its ancestors' tags, which siblings share."""
-
-    def __init__(self) -> None:
-        self._parent: etree._Element | None = None
-        self._shells: list[etree._Element] = []
-
-    def around(self, record: etree._Element) -> etree._Element:
-        alone = copy.copy(record)  # in lxml, a deep copy
-        alone.tail = None
-        if (parent := record.getparent()) is None:
-            return alone
-        if parent is not self._parent:
-            self._parent, self._shells = parent, []
-            for ancestor in reversed(list(record.iterancestors())):
-                shell = etree.Element(ancestor.tag, dict(ancestor.attrib), ancestor.nsmap)
-                for outer in self._shells[-1:]:
-                    outer.append(shell)
-                self._shells.append(shell)
-        self._shells[-1][:] = [alone]
-        return self._shells[0]

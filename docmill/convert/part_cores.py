@@ -1,0 +1,42 @@
+"""How many cores a part can keep busy."""
+
+import re
+from pathlib import Path
+
+from docmill import plans
+from docmill.convert.item import read_part
+from docmill.settings import ConverterSettings, ConvertSettings
+
+MOST = 8  # each process reads the whole file, so more would gain little
+_BYTES_PER_CORE = 1_000_000
+_ARCHIVE = re.compile(r"\.(?:zip|tar|t(?:ar\.)?(?:gz|bz2|xz))$", re.I)
+
+
+def fair_share(plan: Path, part: str, settings: ConvertSettings, cores: int) -> int:
+    """Parts that run side by side use cores better, so a part gets only its share by size."""
+    share = round(min(cores, MOST) * plans.fraction(plan, part))
+    return usable(plan, part, settings, share)
+
+
+def usable(plan: Path, part: str, settings: ConvertSettings, cores: int) -> int:
+    """Only a part that is one large archive, or one large file of a stylesheet's records."""
+    if cores < 2 or plans.megabytes(plan, part) * 1e6 < 2 * _BYTES_PER_CORE:
+        return 1
+    item, *others = read_part(plan, part)
+    has_records = settings.records and any(own.xslt for own in settings.converters)
+    if others or item.capture or not (has_records or _ARCHIVE.search(item.source.path)):
+        return 1
+    if any(map(_may_remember, settings.converters)):
+        return 1
+    return min(cores, MOST, item.weight // _BYTES_PER_CORE)
+
+
+def _may_remember(converter: ConverterSettings) -> bool:
+    """Whether its result for one input may depend on those before it."""
+    from docmill.convert.registry import BUILT_IN
+    from docmill.convert.xslt.files import StylesheetFiles
+
+    if not converter.xslt:
+        return converter.plugin not in BUILT_IN
+    files = StylesheetFiles(converter.xslt)
+    return files.version >= 2 and files.calls("generate-id")  # Saxon's ids count its documents

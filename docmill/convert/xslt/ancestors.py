@@ -1,0 +1,37 @@
+"""Show a stylesheet one record at a time, as the only child in copies of its ancestors' tags."""
+
+import copy
+
+from lxml import etree
+
+
+class Ancestors:
+    def __init__(self) -> None:
+        self._parent: etree._Element | None = None
+        self._shells: list[etree._Element] = []
+        self._has_namespaces = False
+
+    def around(self, record: etree._Element) -> etree._Element:
+        """The root of a tree that holds the record, until the next is given."""
+        if (parent := record.getparent()) is None:
+            return copy.copy(record)  # in lxml, a deep copy
+        if parent is not self._parent:
+            self._parent, self._shells = parent, _shells_of(record)
+            self._has_namespaces = bool(parent.nsmap)
+        # Moving is quicker. But the parser may still be adding to what follows a last child, and
+        # lxml takes quadratic time to move elements away from their namespaces' declarations.
+        if self._has_namespaces or record.getnext() is None:
+            record = copy.copy(record)
+        record.tail = None
+        self._shells[-1][:] = [record]
+        return self._shells[0]
+
+
+def _shells_of(record: etree._Element) -> list[etree._Element]:
+    shells: list[etree._Element] = []
+    for ancestor in reversed(list(record.iterancestors())):
+        shell = etree.Element(ancestor.tag, dict(ancestor.attrib), ancestor.nsmap)
+        for outer in shells[-1:]:
+            outer.append(shell)
+        shells.append(shell)
+    return shells
