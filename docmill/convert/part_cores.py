@@ -39,4 +39,4 @@ def _may_remember(converter: ConverterSettings) -> bool:
     if not converter.xslt:
         return converter.plugin not in BUILT_IN
     files = StylesheetFiles(converter.xslt)
-    return files.version >= 2 and files.calls("generate-id")  # Saxon's ids count its documents
+    return files.version >= 2 and files.mentions("generate-id")  # Saxon numbers its inputs

@@ -15,8 +15,9 @@ from docmill.workflow.dataset_settings import pick, read_dataset
 
 @cache
 def schema() -> dict[str, Any]:
-    text = Path(__file__).with_name("config.schema.yaml").read_bytes()
-    loaded: dict[str, Any] = yaml.load(text, yaml.CSafeLoader)
+    loaded: dict[str, Any] = yaml.safe_load(
+        Path(__file__).with_name("config.schema.yaml").read_bytes()
+    )
     return loaded
 
 

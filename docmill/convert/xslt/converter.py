@@ -37,7 +37,7 @@ class StylesheetConverter(Converter):
             Entities(dataset.dtds, dataset.catalogs),
             keeps_comments=True,
             adds_defaults=True,
-            collects_ids=files.calls("id"),
+            collects_ids=files.calls_id,
         )
 
     def convert(self, resource: Resource) -> Iterator[Output]:

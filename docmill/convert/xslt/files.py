@@ -21,6 +21,7 @@ LOOKUP = re.compile(
     (?:,(?P<second>(?:[^()'"]|'[^']*'|"[^"]*"|\([^()]*\))*))?\)""",
     re.VERBOSE,
 )
+_ID_CALL = re.compile(r"(?<![\w:.-])id\s*\(")
 _BRACED = re.compile(r"""\{\{|\{(?:'[^']*'|"[^"]*"|[^}'"])*\}""")
 _EXPAND_TEXT = etree.XPath(
     "normalize-space((ancestor-or-self::xsl:*/@expand-text"
@@ -48,11 +49,13 @@ class StylesheetFiles:
                 f"{self.main} is not a stylesheet: it states no XSLT version."
             ) from None
 
-    def calls(self, function: str) -> bool:
-        """It may err towards yes, since any attribute or text can hold an expression."""
-        call = re.compile(rf"(?<![\w.-]){function}\s*[(#]")
-        texts = (text for root in self.modules.values() for text in root.xpath("//@* | //text()"))
-        return any(map(call.search, texts))
+    @property
+    def calls_id(self) -> bool:
+        elements = (element for root in self.modules.values() for element in root.iter("*"))
+        return any(_ID_CALL.search(value) for element in elements for value in element.values())
+
+    def mentions(self, word: str) -> bool:
+        return any(word in etree.tostring(root, encoding=str) for root in self.modules.values())
 
     def _add(self, module: Path) -> None:
         try:
