@@ -3,6 +3,7 @@
 import math
 
 from docmill.convert import part_cores
+from docmill.workflow.scheduler import cores_at_hand
 
 
 def growing(base, per_mb=0, size=None):
@@ -25,7 +26,7 @@ def part_mb(wildcards):
 
 def part_threads(wildcards):
     settings = DATASETS[wildcards.dataset].settings.convert
-    cores = workflow.resource_settings.cores or part_cores.MOST  # a cluster's run may set none
+    cores = cores_at_hand(workflow)
     return part_cores.fair_share(part_plan(wildcards), wildcards.part, settings, cores)
 
 

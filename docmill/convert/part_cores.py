@@ -7,14 +7,14 @@ from docmill import plans
 from docmill.convert.item import read_part
 from docmill.settings import ConverterSettings, ConvertSettings
 
-MOST = 8  # each process reads the whole file, so more would gain little
+_MOST = 8  # each process reads the whole file, so more would gain little
 _BYTES_PER_CORE = 1_000_000
 _ARCHIVE = re.compile(r"\.(?:zip|tar|t(?:ar\.)?(?:gz|bz2|xz))$", re.I)
 
 
 def fair_share(plan: Path, part: str, settings: ConvertSettings, cores: int) -> int:
     """Parts that run side by side use cores better, so a part gets only its share by size."""
-    share = round(min(cores, MOST) * plans.fraction(plan, part))
+    share = round(min(cores, _MOST) * plans.fraction(plan, part))
     return usable(plan, part, settings, share)
 
 
@@ -28,7 +28,7 @@ def usable(plan: Path, part: str, settings: ConvertSettings, cores: int) -> int:
         return 1
     if any(map(_may_remember, settings.converters)):
         return 1
-    return min(cores, MOST, item.weight // _BYTES_PER_CORE)
+    return min(cores, _MOST, item.weight // _BYTES_PER_CORE)
 
 
 def _may_remember(converter: ConverterSettings) -> bool:

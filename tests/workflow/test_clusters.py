@@ -3,14 +3,21 @@ import re
 import subprocess
 
 import pytest
+from archives import tarred
 from projects import HOME, records
 
 SHARDS = {"shard_mb": 0.004}
 
 
 def small_job(project, model):
-    project.write("in/a.xml", records(range(40), "Mia Roth in Köln"))
+    notes = [("a.xml", records(range(40), "Mia Roth in Köln").encode()), (".pad", bytes(2_000_000))]
+    project.write("in/a.tar", tarred(notes))  # large enough to be divided
     project.configure(SHARDS, key="id", entities={"model": str(model)}, export="turtle")
+
+
+def was_divided(project):
+    [log] = project.result("logs/parts").iterdir()
+    return "Divided among 2 cores" in log.read_text()
 
 
 @pytest.mark.skipif(not os.environ.get("DOCMILL_TEST_SLURM"), reason="it needs `.ci/slurm start`")
@@ -23,7 +30,9 @@ def test_slurm_gives_the_bytes_of_a_local_run(project, tmp_path_factory, small_m
         "--seconds-between-status-checks",
         "1",
     ]
-    project.docmill("run", "--profile", "slurm", "--retries", "0", *without_accounting, *eager)
+    options = ["--retries", "0", "--set-threads", "convert_part=2", *without_accounting, *eager]
+    project.docmill("run", "--profile", "slurm", *options)
+    assert was_divided(project)
 
     queue = ["squeue", "--noheader", "--states", "all", "--format", "%Z %T"]
     jobs = subprocess.run(queue, capture_output=True, text=True).stdout.splitlines()
@@ -64,6 +73,7 @@ def test_another_scheduler_gets_each_job_s_needs_and_more_on_a_retry(
     ]
     assert len(needs) == submitted.count("\n") and {cpus for cpus, _, _ in needs} == {1}
     assert needs[1] == (1, 2 * needs[0][1], 2 * needs[0][2])
+    assert not was_divided(project)
     assert (
         project.final_bytes() == project.clean_copy(tmp_path_factory.mktemp("local")).final_bytes()
     )
