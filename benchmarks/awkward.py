@@ -55,6 +55,11 @@ def tiny_files(folder: Path, size: int) -> Settings:
     return {}
 
 
+def archived_pages(folder: Path, size: int) -> Settings:
+    samples.package(folder / "a.zip", {f"{n}.html": samples.page(40) for n in range(500 * size)})
+    return {}
+
+
 def joins_and_recursion(folder: Path, size: int) -> Settings:
     return table(folder, size) | JOINS_AND_RECURSION
 
@@ -64,7 +69,16 @@ def exports(folder: Path, size: int) -> Settings:
     return table(folder, size) | {"export": chosen, "validate": "documents", "shapes": "schemaorg"}
 
 
-CASES = [table, huge_text, huge_page, huge_group, tiny_files, joins_and_recursion, exports]
+CASES = [
+    table,
+    huge_text,
+    huge_page,
+    huge_group,
+    tiny_files,
+    archived_pages,
+    joins_and_recursion,
+    exports,
+]
 
 
 def measure(case: Callable[[Path, int], Settings], size: int) -> tuple[float, Counter[str], float]:

@@ -22,7 +22,7 @@ class Entry(NamedTuple):
         return f'[{quoted}, "{digest}", {offset}, {length}, "{original}"]\n'.encode()
 
 
-def moving(distance: int) -> bytes:
+def shift_line(distance: int) -> bytes:
     """A line which says that the documents after it lie further on than their entries state."""
     return b"%d\n" % distance
 

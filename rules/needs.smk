@@ -27,7 +27,7 @@ def part_mb(wildcards):
 def part_threads(wildcards):
     settings = DATASETS[wildcards.dataset].settings.convert
     cores = cores_at_hand(workflow)
-    return part_cores.fair_share(part_plan(wildcards), wildcards.part, settings, cores)
+    return part_cores.by_size(part_plan(wildcards), wildcards.part, settings, cores)
 
 
 def part_memory(wildcards, input, threads, attempt):

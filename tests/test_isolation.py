@@ -4,6 +4,7 @@ import os
 import select
 import signal
 import subprocess
+import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -182,3 +183,13 @@ def test_a_job_that_fails_ends_those_beside_it(trouble, message):
     os.close(write_end)
     assert select.select([read_end], [], [], 60)[0], "a job still holds the pipe open"
     os.close(read_end)
+
+
+def test_a_crashed_job_beside_others_leaves_no_temporary_file(tmp_path, monkeypatch):
+    def job():
+        with suppress(UnusableInput), guard("input"), tempfile.NamedTemporaryFile():
+            os.abort()
+
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    supervise_side_by_side([job, job], Limits())
+    assert not list(tmp_path.iterdir())

@@ -13,7 +13,7 @@ from docmill import drafts, part_index
 from docmill.accounts import PartAccount
 from docmill.convert import part_cores
 from docmill.convert.part import PartOutputs, convert_part
-from docmill.convert.turns import Claims, Turns, Written
+from docmill.convert.turns import Claims, Taken, Written
 from docmill.isolation.supervisor import supervise, supervise_side_by_side
 from docmill.original_store import OriginalStore
 from docmill.settings import ConvertSettings, Limits
@@ -52,7 +52,7 @@ def convert_on_cores(
 
 
 def _convert_in_shares(
-    convert: Callable[..., Turns],
+    convert: Callable[..., Taken],
     processes: int,
     scratch: Path,
     outputs: PartOutputs,
@@ -64,26 +64,29 @@ def _convert_in_shares(
     def convert_share(claims: Claims, process: int) -> None:
         folder = folders[process]
         folder.mkdir(parents=True, exist_ok=True)
-        turns = convert(PartOutputs.inside(folder), claims=claims, process=process)
-        (folder / "turns").write_bytes(pickle.dumps((turns.is_spoiled, turns.count, turns.spans)))
+        taken = convert(PartOutputs.inside(folder), claims=claims, process=process)
+        (folder / "turns").write_bytes(pickle.dumps(taken))
 
     with Claims.among(processes) as claims:
         jobs = [partial(convert_share, claims, process) for process in range(processes)]
         supervise_side_by_side(jobs, limits)
-    spoiled, counts, spans_of = zip(
-        *(pickle.loads((folder / "turns").read_bytes()) for folder in folders), strict=True
-    )
-    if any(spoiled) or len(set(counts)) > 1:
-        log.info("The file could not be divided, so it is converted again on one core.")
+    taken: list[Taken] = [pickle.loads((folder / "turns").read_bytes()) for folder in folders]
+    reasons = [own.spoiled_by for own in taken if own.spoiled_by]
+    if reasons or len({own.count for own in taken}) > 1:
+        reason = min(reasons, default="the processes read it differently")
+        log.info("The file is converted again on one core, because %s.", reason)
         return False
     spans = sorted(
         _Span(turn, process, start, end)
-        for process, own in enumerate(spans_of)
-        for turn, (start, end) in own.items()
+        for process, own in enumerate(taken)
+        for turn, (start, end) in own.spans.items()
     )
     shares = list(map(PartOutputs.inside, folders))
     _join_documents(shares, spans, outputs)
-    _join_accounts(shares, spans).save(outputs.account)
+    account = _join_accounts(shares, spans)
+    if taken[0].were_records:  # of one file, which each process has counted
+        account.record_rules = dict.fromkeys(account.record_rules, 1)
+    account.save(outputs.account)
     with OriginalStore(outputs.originals, "w") as store:
         for share in shares:
             with OriginalStore(share.originals) as source:
@@ -102,7 +105,7 @@ def _join_documents(
         axml_of = [files.enter_context(share.axml.open("rb")) for share in shares]
         index_of = [files.enter_context(share.entries.open("rb")) for share in shares]
         for _, process, start, end in spans:
-            index.write(part_index.moving(axml.tell() - start.axml_bytes))
+            index.write(part_index.shift_line(axml.tell() - start.axml_bytes))
             _copy(index_of[process], start.index_bytes, end.index_bytes, index)
             _copy(axml_of[process], start.axml_bytes, end.axml_bytes, axml)
 

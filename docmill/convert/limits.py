@@ -44,11 +44,15 @@ class Allowance:
 
     def __init__(self, source_size: int) -> None:
         self._source_size = source_size
-        self._spent = 0
+        self._spent = self._known_to_all = 0
 
-    def spend(self, size: int) -> None:
+    def spend(self, size: int, is_known_to_all: bool) -> None:
+        """Of several processes that divide a file, only one sees what a member expands to."""
         self._spent += size
+        self._known_to_all += size * is_known_to_all
         check_expansion(self._spent, self._source_size)
 
-    def would_cover(self, times: int) -> bool:
-        return times * self._spent <= _most_expanded(self._source_size)
+    def would_cover(self, processes: int) -> bool:
+        """Even if each of them had spent as much on its members."""
+        in_all = self._known_to_all + processes * (self._spent - self._known_to_all)
+        return in_all <= _most_expanded(self._source_size)

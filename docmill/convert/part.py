@@ -14,7 +14,7 @@ from docmill.convert.item import Item, read_part
 from docmill.convert.pipeline import Pipeline
 from docmill.convert.resource import Resource
 from docmill.convert.sources import Source
-from docmill.convert.turns import Claims, Turns, Written
+from docmill.convert.turns import ALONE, Claims, Taken, Turns, Written
 from docmill.digests import file_digest
 from docmill.document import Document
 from docmill.errors import DocmillError, UnusableInput
@@ -44,7 +44,7 @@ def convert_part(
     most_records: int | None = None,
     claims: Claims | None = None,
     process: int = 0,
-) -> Turns:
+) -> Taken:
     """As one of several processes, it converts only what falls to it in its turns."""
     items, pipeline, account = read_part(plan, part), Pipeline(settings), PartAccount()
     with (
@@ -64,7 +64,7 @@ def convert_part(
     account.converters_used = [place for place, step in enumerate(pipeline.steps) if step.was_used]
     account.position = items[0].position
     account.save(outputs.account)
-    return turns
+    return turns.taken
 
 
 @dataclass
@@ -98,16 +98,19 @@ class _Conversion:
         for file in takewhile(lambda _: self.wants_more(), self.pipeline.files_in(opened)):
             self._add_file(item.source, file)
         if not opened.allowance.would_cover(self.turns.processes):
-            self.turns.spoil()  # together, the processes may have passed the limit
+            self.turns.spoil("it may expand past the limit")
 
     def _add_file(self, source: Source, file: Resource | Rejected | Filtered) -> None:
-        if isinstance(file, Resource):
-            if self.turns.is_mine or self.pipeline.takes_turns(file):
-                self._convert(source, file)
-        elif isinstance(file, Rejected):
+        if isinstance(file, Rejected):
             self._reject(source, file)
+        elif isinstance(file, Filtered):
+            self.account.filtered += self.turns.is_mine
+        elif file.turns.processes > 1 and self.pipeline.takes_turns(file):
+            self.turns.taken.were_records = True
+            self._convert(source, file)
         elif self.turns.is_mine:
-            self.account.filtered += 1
+            file.turns = ALONE
+            self._convert(source, file)
 
     def _convert(self, source: Source, file: Resource) -> None:
         own = PartAccount()
@@ -116,12 +119,12 @@ class _Conversion:
             with guard(file.group_id, file.size):
                 self.writer.write(file, self._documents(source, file, own))
         except Exception as error:
-            file.turns.spoil()
+            file.turns.spoil("it failed part of the way through")
             del self.account.rejected[rejected_before:]
             self._reject(source, rejection_for(file, error))
             return
         own.keyed = self.pipeline.keyed - keyed_before
-        own.record_rules = dict.fromkeys(file.rules, 1) if file.turns.is_first else {}
+        own.record_rules = dict.fromkeys(file.rules, 1)
         self.account.add(own)
 
     def _documents(self, source: Source, file: Resource, own: PartAccount) -> Iterator[Document]:
@@ -135,7 +138,7 @@ class _Conversion:
                 own.filtered += 1
             else:
                 self._reject(source, outcome)
-        if outcome is None and file.turns.is_first:
+        if outcome is None and file.turns.has_first_record:
             raise UnusableInput("it holds no records")
 
     def _reject(self, source: Source, rejected: Rejected) -> None:

@@ -12,10 +12,9 @@ _BYTES_PER_CORE = 1_000_000
 _ARCHIVE = re.compile(r"\.(?:zip|tar|t(?:ar\.)?(?:gz|bz2|xz))$", re.I)
 
 
-def fair_share(plan: Path, part: str, settings: ConvertSettings, cores: int) -> int:
-    """Parts that run side by side use cores better, so a part gets only its share by size."""
-    share = round(min(cores, _MOST) * plans.fraction(plan, part))
-    return usable(plan, part, settings, share)
+def by_size(plan: Path, part: str, settings: ConvertSettings, cores: int) -> int:
+    """Parts that run side by side use cores better, so a part gets only its fraction of them."""
+    return usable(plan, part, settings, round(min(cores, _MOST) * plans.fraction(plan, part)))
 
 
 def usable(plan: Path, part: str, settings: ConvertSettings, cores: int) -> int:
@@ -39,4 +38,5 @@ def _may_remember(converter: ConverterSettings) -> bool:
     if not converter.xslt:
         return converter.plugin not in BUILT_IN
     files = StylesheetFiles(converter.xslt)
-    return files.version >= 2 and files.mentions("generate-id")  # Saxon numbers its inputs
+    # Saxon's ids count its inputs, and libxslt starts the same random sequence in each process.
+    return files.mentions("generate-id" if files.version >= 2 else ":random")

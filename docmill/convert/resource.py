@@ -101,6 +101,10 @@ class Resource:
     def is_xml_file(self) -> bool:
         return self.is_original and self.content_type == content_types.XML
 
+    def spend(self, size: int) -> None:
+        """Count what it expands to."""
+        self.allowance.spend(size, is_known_to_all=self.turns is not ALONE)
+
     def row(self, number: int) -> tuple[str, str]:
         """The URL and the group-id of a record, counted from 1."""
         return with_query(self.url, "row", number), with_query(self.group_id, "row", number)

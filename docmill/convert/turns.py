@@ -8,13 +8,16 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from itertools import chain, islice
 from tempfile import TemporaryFile
 from typing import NamedTuple, Self, TypeVar
 
+from docmill.isolation.guard import allow_for
+
 _Record = TypeVar("_Record")
 _LONGEST_RUN = 128  # records
-_SLOW_START = 64  # records for each one that a run grows by, since a few may be large
+_SLOW_START = 64  # records for each one that a run grows by, so that a few are divided too
 
 
 class Written(NamedTuple):
@@ -23,6 +26,16 @@ class Written(NamedTuple):
     axml_bytes: int = 0
     index_bytes: int = 0
     rejections: int = 0
+
+
+@dataclass
+class Taken:
+    """The turns that one process has seen."""
+
+    count: int = 0
+    spans: dict[int, tuple[Written, Written]] = field(default_factory=dict)  # of its own turns
+    were_records: bool = False
+    spoiled_by: str = ""  # why only one process alone can give the right result
 
 
 class Claims(NamedTuple):
@@ -44,7 +57,8 @@ class Claims(NamedTuple):
 
     def owner(self, turn: int, claimant: int) -> int:
         if not os.pread(self.descriptor, 1, turn):
-            os.write(self.descriptor, bytes([claimant]))  # if another was quicker, for the next
+            # If another process has just been quicker, this byte claims the next turn.
+            os.write(self.descriptor, bytes([claimant]))
         return os.pread(self.descriptor, 1, turn)[0]
 
 
@@ -58,18 +72,17 @@ class Turns:
         written: Callable[[], Written] = Written,
     ) -> None:
         self.processes = claims.processes if claims else 1
-        self.is_first = self.is_mine = process == 0
-        self.is_spoiled = False  # if so, only one process alone can give the right result
-        self.count = 0
-        self.spans: dict[int, tuple[Written, Written]] = {}  # of its own turns
+        self.has_first_record = self.is_mine = process == 0
+        self.taken = Taken()
         self._claims, self._process, self._written = claims, process, written
         self._start = Written()
 
-    def take(self) -> bool:
+    def take(self, size: int = 0) -> bool:
         """Begin the next turn, and say whether it falls to this process."""
         if self._claims:
+            allow_for(size)  # as one process would, so that the same inputs pass the limit
             self.end()
-            self.is_mine = self._claims.owner(self.count, self._process) == self._process
+            self.is_mine = self._claims.owner(self.taken.count, self._process) == self._process
         return self.is_mine
 
     def runs(self, records: Iterable[_Record]) -> Iterator[Iterator[tuple[int, _Record]]]:
@@ -85,12 +98,14 @@ class Turns:
     def end(self) -> None:
         end = self._written()
         if self.is_mine:
-            self.spans[self.count] = self._start, end
+            self.taken.spans[self.taken.count] = self._start, end
         self._start = end
-        self.count += 1
+        self.taken.count += 1
 
-    def spoil(self) -> None:
-        self.is_spoiled = self.count > 0
+    def spoil(self, reason: str) -> None:
+        """Before the first turn, all that counts is the first process's, and needs no joining."""
+        if self.taken.count:
+            self.taken.spoiled_by = reason
 
 
 ALONE = Turns()

@@ -60,6 +60,12 @@ def beat() -> None:
         _progress.cells[_BEATS] += 1
 
 
+def allow_for(size: int) -> None:
+    """Memory that was freed is not always given back, so the largest input sets the allowance."""
+    if _progress and size > _progress.cells[_LARGEST]:
+        _progress.cells[_LARGEST] = size
+
+
 class guard:
     """Raises UnusableInput for an input that ended an earlier worker. It must not span a yield."""
 
@@ -74,8 +80,7 @@ class guard:
         cells[_CULPRIT] = hash((cells[_CULPRIT], self._name))
         cells[_NUMBERS + depth] += 1
         cells[_NUMBERS + depth + 1] = 0
-        if self._size > cells[_LARGEST]:
-            cells[_LARGEST] = self._size
+        allow_for(self._size)
         cells[_BEATS] += 1
         cells[_DEPTH], cells[_SIZE] = depth + 1, self._size
         if _progress.faults and (reason := _progress.refusal()):

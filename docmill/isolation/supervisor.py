@@ -6,6 +6,7 @@ import pickle
 import select
 import signal
 import sys
+import tempfile
 import traceback
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
@@ -47,9 +48,14 @@ def supervise(job: Job, limits: Limits) -> None:
 def supervise_side_by_side(jobs: Iterable[Job], limits: Limits) -> None:
     """Each job has a supervisor of its own, so a fault in one does not hold up the others."""
     with ExitStack() as stack:
-        running = {}
+        running, temporary = {}, stack.enter_context(tempfile.TemporaryDirectory())
+
+        def supervise_one(job: Job) -> None:
+            tempfile.tempdir = temporary  # a worker that is killed cannot remove its own files
+            supervise(job, limits)
+
         for job in jobs:
-            supervisor, pipe = _start(partial(supervise, job, limits), None)
+            supervisor, pipe = _start(partial(supervise_one, job), None)
             running[stack.enter_context(pipe)] = supervisor
         try:
             while running:

@@ -11,9 +11,10 @@ from docmill.convert.part import PartOutputs, convert_part
 from docmill.convert.part_plan import plan_parts
 from docmill.convert.sources import Source, find_sources
 from docmill.part_index import Entry
-from docmill.settings import Dataset
+from docmill.settings import Dataset, Limits
 
 ONE_BATCH = 1e9  # megabytes
+_NO_LIMITS = Limits(seconds=1e9, memory_mb=1e9)  # as for what runs in this process
 
 
 class LocalRun:
@@ -36,7 +37,7 @@ class LocalRun:
         total = PartAccount.load(work / "left-out")
         for part in plans.names(plan):  # one, unless everything was left out
             if not most_records and part_cores.usable(plan, part, settings, cores) > 1:
-                convert_on_cores(plan, part, settings, outputs, self._dataset.limits, cores)
+                convert_on_cores(plan, part, settings, outputs, _NO_LIMITS, cores)
             else:
                 convert_part(plan, part, settings, outputs, most_records)
             total.add(PartAccount.load(outputs.account))

@@ -78,9 +78,11 @@ def planned(folder, files):
     return folder / "plan"
 
 
-def with_stylesheet(folder, xslt=BY_KIND, **own):
+def with_stylesheet(folder, xslt=BY_KIND, type_out="application/axml", **own):
     (folder / "s.xsl").write_text(xslt)
-    return ConvertSettings((ConverterSettings(folder / "s.xsl"),), records="d", **own)
+    return ConvertSettings(
+        (ConverterSettings(folder / "s.xsl", type_out=type_out),), records="d", **own
+    )
 
 
 @contextmanager
@@ -196,6 +198,23 @@ def test_the_limit_on_expansion_is_not_multiplied(monkeypatch):
     assert account.records == 4 and "expands past" in account.rejected[0]["reason"]
 
 
+def test_what_all_processes_decompress_counts_once(monkeypatch):
+    data = records(["x"] * 500)
+    monkeypatch.setattr(limits, "EXPANSION_ALWAYS_ALLOWED", len(data))
+    monkeypatch.setattr(limits, "EXPANSION_RATIO", 1)
+    account, is_divided = same_on_three_cores("a.xml.gz", gzip.compress(data))
+    assert is_divided and account.records == 500
+
+
+def test_a_rule_that_only_one_process_meets_is_reported():
+    as_text = module(
+        '<xsl:output method="text"/><xsl:template match="/"><xsl:value-of select="."/></xsl:template>'
+    )
+    tables = records(["a,b\n1,2\n3,4", "a,b\n1,2\n3,4\n5,6,7\n8,9", "a,b\n1,2\n3,4"])
+    account, is_divided = same_on_three_cores("a.xml", tables, xslt=as_text, type_out="text/csv")
+    assert is_divided and account.record_rules["columns that the header does not name"] == 1
+
+
 def test_converters_that_may_remember_keep_one_core(tmp_path):
     plan = planned(tmp_path, {"a.zip": zipped(MEMBERS.items())})
     [part] = plans.names(plan)
@@ -206,6 +225,7 @@ def test_converters_that_may_remember_keep_one_core(tmp_path):
     ids = one_field("generate-id(/*)")
     assert cores(ConvertSettings()) == cores(with_stylesheet(tmp_path, ids)) == 4
     assert cores(with_stylesheet(tmp_path, ids.replace('version="1.0"', 'version="2.0"'))) == 1
+    assert cores(with_stylesheet(tmp_path, one_field("math:random()"))) == 1
     assert cores(ConvertSettings((ConverterSettings(plugin="csv"),))) == 4
     assert cores(ConvertSettings((ConverterSettings(plugin="own.py:Own"),))) == 1
 
@@ -222,7 +242,5 @@ def test_converters_that_may_remember_keep_one_core(tmp_path):
 )
 def test_a_part_gets_its_share_of_the_cores(tmp_path, sizes, cores, shares):
     plan = planned(tmp_path, {name: bytes(size * 10_000) for name, size in sizes.items()})
-    found = [
-        part_cores.fair_share(plan, own, ConvertSettings(), cores) for own in plans.names(plan)
-    ]
+    found = [part_cores.by_size(plan, own, ConvertSettings(), cores) for own in plans.names(plan)]
     assert sorted(found) == shares

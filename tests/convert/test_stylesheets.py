@@ -1,12 +1,16 @@
 """What holds on both engines."""
 
 import http.server
+import itertools
+import logging
 import threading
 
 import pytest
 from stages import convert_bytes
 from stylesheets import NAMESPACES, module, one_field
 
+from docmill.convert.resource import Resource
+from docmill.convert.xslt import converter as stylesheet_converter
 from docmill.errors import DocmillError
 from docmill.settings import ConverterSettings, ConvertSettings
 from docmill.workflow import user_code
@@ -256,3 +260,38 @@ def test_records_of_a_long_file_are_each_seen_alone_and_whole(run, declaration):
     xslt = one_field("concat(/r/@desk, count(/r/node()), /r/d/@k, ' ', /r, //comment())")
     converted = run(xslt, f'<r desk="x"{declaration}>{rows}</r>', records="d")
     assert converted.fields == [[("v", f"x1{n} {n}c")] for n in range(2500)]
+
+
+def test_prefixes_that_one_element_declares_stay_its_own(project):
+    strings, sets = NAMESPACES["str"], NAMESPACES["set"]
+    xslt = f"""<document xmlns:xsl="{NAMESPACES["xsl"]}" xsl:version="1.0" xmlns:xalan="{NAMESPACES["xalan"]}" xmlns:p="urn:p">
+      <content><xsl:value-of xmlns:s="{strings}" select="concat(s:padding(2, 'x'), count(xalan:tokenize('a b')))"/></content>
+      <content><xsl:value-of xmlns:s="{sets}" select="count(s:distinct(//*) | xalan:distinct(/*))"/></content>
+      <content><xsl:value-of xmlns:q="urn:p" select="count(//q:d)"/></content></document>"""
+    converters = (ConverterSettings(project.write("s.xsl", xslt)),)
+    [fields] = convert_bytes('<r xmlns="urn:p"><d>1</d><d>2</d></r>', converters=converters).fields
+    assert [value for _, value in fields] == ["xx2", "3", "2"]
+
+
+def streamed(project, records, **settings):
+    """A stylesheet's outputs, as they come."""
+    own = ConverterSettings(project.write("s.xsl", one_field("ama:log('seen')")))
+    converter = stylesheet_converter.StylesheetConverter(
+        own, ConvertSettings(records="d", **settings)
+    )
+    return converter.convert(
+        Resource.of_bytes("urn:a", "a.xml", "text/xml", f"<r>{records}</r>".encode())
+    )
+
+
+def test_a_kept_record_is_as_it_was_written(project):
+    record = '<d xmlns:a="urn:u"><x xmlns:b="urn:u" type="b:T"><b:y>1</b:y></x></d>'
+    documents = list(streamed(project, record * 3, keeps_xml_records=True))
+    assert [own.original.payload.endswith(record.encode()) for own in documents] == [True] * 3
+
+
+def test_the_results_of_slow_records_are_not_held(project, monkeypatch, caplog):
+    monkeypatch.setattr(stylesheet_converter, "monotonic", itertools.count().__next__)
+    caplog.set_level(logging.INFO, "docmill")
+    seen = [len(caplog.records) for _ in streamed(project, "<d/>" * 300)]
+    assert seen == list(range(1, 301))

@@ -46,7 +46,7 @@ class Decompressor(Converter):
 
         def reached(position: int) -> None:
             nonlocal furthest  # a file that is read twice is paid for once
-            resource.allowance.spend(max(0, position - furthest))
+            resource.spend(max(0, position - furthest))
             furthest = max(furthest, position)
 
         expanded = replace(resource, open=lambda: io.BufferedReader(_Expanding(resource, reached)))
@@ -99,10 +99,10 @@ class ZipConverter(Converter):
             files = [e for e in archive.infolist() if not e.is_dir() and not _is_hidden(e.filename)]
             if resource.name.lower().endswith(".wacz"):  # the rest only describes the crawl
                 files = [entry for entry in files if entry.filename.startswith("archive/")]
-            resource.allowance.spend(sum(entry.file_size for entry in files))
+            resource.spend(sum(entry.file_size for entry in files))
             for entry in sorted(files, key=lambda entry: entry.filename):
                 url = members.url_for(entry.filename)
-                if not resource.turns.take():
+                if not resource.turns.take(entry.file_size):
                     continue
                 try:
                     if entry.flag_bits & _ENCRYPTED:
@@ -113,7 +113,7 @@ class ZipConverter(Converter):
                         yield from members.unpack(url, entry.filename, entry.file_size, content)
                 except (UnusableInput, NotImplementedError) as error:
                     yield Rejected(url, str(error))
-                resource.allowance.spend(0)  # ends here if an inner archive has used it up
+                resource.spend(0)  # ends here if an inner archive has used it up
         members.require_some()
 
 
@@ -131,11 +131,11 @@ class TarConverter(Converter):
                 if entry.isdir() or _is_hidden(entry.name):
                     continue
                 url = members.url_for(entry.name)
-                if not resource.turns.take():
+                if not resource.turns.take(entry.size):
                     continue
                 if entry.isfile() and (content := archive.extractfile(entry)):
                     # Only a sparse file is larger than the bytes that were read for it.
-                    resource.allowance.spend(entry.size if entry.issparse() else 0)
+                    resource.spend(entry.size if entry.issparse() else 0)
                     yield from members.unpack(url, entry.name, entry.size, content)
                 else:
                     yield Rejected(url, "it is a link or a device, not a file")

@@ -29,7 +29,7 @@ def open_package(resource: Resource, kind: str) -> Iterator[zipfile.ZipFile]:
             parts = (
                 part for part in package.infolist() if part.filename.endswith((".xml", ".rels"))
             )
-            resource.allowance.spend(sum(part.file_size for part in parts))
+            resource.spend(sum(part.file_size for part in parts))
             for part in package.infolist():
                 require_whole(part)
             if (actual := _kind_of(package)) not in (None, kind):

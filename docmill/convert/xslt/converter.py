@@ -1,6 +1,8 @@
 """A user's stylesheet as a converter."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import starmap
+from time import monotonic
 
 from lxml import etree
 
@@ -20,6 +22,8 @@ from docmill.errors import DocmillError, UnusableInput, suggestion
 from docmill.isolation.guard import guard
 from docmill.original import Original
 from docmill.settings import ConverterSettings, ConvertSettings
+
+_BURST_SECONDS = 0.01  # too short for what is held to fill memory
 
 
 class StylesheetConverter(Converter):
@@ -53,7 +57,8 @@ class StylesheetConverter(Converter):
         else:
             root = self._reader.parse(resource, limits.STYLESHEET_INPUT_BYTES)
         source = Input(root, resource.url, resource.group_id, resource)
-        outputs = self._apply(source, root if resource.is_xml_file else None)
+        original = self._original(root, resource.url) if resource.is_xml_file else None
+        outputs = self._apply(source, original)
         if outputs is None and not resource.document:
             raise UnusableInput(
                 f"the stylesheet {self._name} gave no document for its root, <{root.tag!s}>; "
@@ -70,19 +75,20 @@ class StylesheetConverter(Converter):
             url, group_id = resource.keyed(key) if key else resource.row(number)
             try:
                 with guard((self._name, number)):
+                    original = self._original(record, url)  # first, since moving it may alter it
                     source = Input(ancestors.around(record), url, group_id, resource)
-                    return self._apply(source, record) or [Filtered(url)]
+                    return self._apply(source, original) or [Filtered(url)]
             except UnusableInput as error:
                 return [Rejected(url, str(error))]
 
         for run in resource.turns.runs(named_records(self._reader, resource, name)):
-            # All of a run first: taking turns with the writer for the CPU's caches costs a tenth.
-            yield from [output for own in run for output in outputs_of(*own)]
+            yield from _in_bursts(starmap(outputs_of, run))
 
-    def _apply(self, source: Input, record: etree._Element | None) -> list[Output] | None:
+    def _original(self, record: etree._Element, url: str) -> Original | None:
+        return as_original(record, url) if self.dataset.keeps_xml_records else None
+
+    def _apply(self, source: Input, original: Original | None) -> list[Output] | None:
         """None if the stylesheet wrote no element at all."""
-        is_kept = self.dataset.keeps_xml_records
-        original = as_original(record, source.url) if is_kept and record is not None else None
         try:
             if self._type_out != AXML:
                 text = self._engine.serialized(source)
@@ -124,6 +130,17 @@ class StylesheetConverter(Converter):
                 f"the stylesheet {self._name} wrote {strays[0]} in a <document>, "
                 'which holds only <content name="..."> elements'
             )
+
+
+def _in_bursts(results: Iterable[list[Output]]) -> Iterator[Output]:
+    """Writing after each record would push the engine out of the CPU's caches, and cost a tenth."""
+    held, until = list[Output](), monotonic() + _BURST_SECONDS
+    for outputs in results:
+        held += outputs
+        if monotonic() > until:
+            yield from held
+            held, until = [], monotonic() + _BURST_SECONDS
+    yield from held
 
 
 def _engine(files: StylesheetFiles, own: ConverterSettings) -> Engine:

@@ -24,7 +24,11 @@ _WRITTEN_AS_TEXT = {f"{{{XSL}}}value-of", f"{{{XSL}}}copy-of"}
 _BINDINGS = [f"{{{XSL}}}{name}" for name in ("variable", "param", "with-param")]
 _VALUE_TEMPLATE = re.compile(r"""\{\{|\}\}|\{((?:'[^']*'|"[^"]*"|[^}'"])*)\}""")
 _WITH_PATTERN = {f"{{{XSL}}}template", f"{{{XSL}}}key"}
-_EXCLUDED = "exclude-result-prefixes"
+_EXTENSIONS = "extension-element-prefixes"
+_AROUND_SIMPLIFIED = (
+    f'<xsl:stylesheet xmlns:xsl="{XSL}" version="1.0">'
+    '<xsl:template match="/">%s</xsl:template></xsl:stylesheet>'
+).encode()
 _NUMBER_SYMBOLS = {"decimal-separator": ".", "zero-digit": "0", "digit": "#"}
 
 
@@ -216,14 +220,15 @@ class Rewriter:
 
 
 def _with_own_prefixes(root: etree._Element) -> bytes:
-    """Declare those that the rewritten calls use, and keep them out of the result."""
-    if etree.QName(root).namespace != XSL:  # a simplified stylesheet, where libxslt excludes none
-        body, root = root, etree.Element(f"{{{XSL}}}stylesheet", version="1.0", nsmap=root.nsmap)
-        root.set(_EXCLUDED, body.get(f"{{{XSL}}}{_EXCLUDED}", ""))
-        etree.SubElement(root, f"{{{XSL}}}template", match="/").append(body)
+    """Declare those that the rewritten calls use. As extensions, they stay out of the result.
+
+    exclude-result-prefixes would make libxslt move the user's declarations of the same URIs.
+    """
+    if etree.QName(root).namespace != XSL:  # otherwise the result's root would declare them
+        root = etree.fromstring(_AROUND_SIMPLIFIED % etree.tostring(root))
     values = " ".join(root.xpath("//@*"))
     used = [prefix for prefix in PREFIXES if f"{prefix}:" in values and prefix not in root.nsmap]
-    root.set(_EXCLUDED, " ".join([*root.get(_EXCLUDED, "").split(), *used]))
+    root.set(_EXTENSIONS, " ".join([*root.get(_EXTENSIONS, "").split(), *used]))
     # lxml cannot add a namespace declaration to an element, so they go in as text.
     declarations = "".join(f' xmlns:{prefix}="{PREFIXES[prefix]}"' for prefix in used)
     text = etree.tostring(root, encoding="unicode")
