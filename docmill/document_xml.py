@@ -1,7 +1,7 @@
 """Documents as XML: the `document` element of axml/, documents/ and enriched/."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
 
@@ -27,11 +27,6 @@ def string_value(element: etree._Element) -> str:
     return "".join(element.itertext()) if len(element) else element.text or ""
 
 
-def attributes(values: Mapping[str, str]) -> str:
-    """The attributes that have a value, each with a space before it."""
-    return "".join([f' {name}="{_escape_attribute(v)}"' for name, v in values.items() if v])
-
-
 def to_bytes(document: Document) -> bytes:
     """Written as text: building an lxml element first takes several times as long."""
     identity = {"url": document.url, "group-id": document.group_id, "id": document.id}
@@ -46,7 +41,7 @@ def to_bytes(document: Document) -> bytes:
     if document.entities is not None:
         lines.append("  <entities>")
         for entity in document.entities:
-            own = attributes(entity_attributes(entity))
+            own = attributes(entity_attributes(entity), _escape_repeated)
             lines.append(f"    <entity{own}>{_escape(entity.text)}</entity>")
         lines.append("  </entities>")
     lines.append("</document>\n")
@@ -69,6 +64,14 @@ def _escape_attribute(text: str) -> str:
     if '"' in text or "\n" in text or "\t" in text:
         return _escape(text).replace('"', "&quot;").replace("\n", "&#10;").replace("\t", "&#9;")
     return _escape(text)
+
+
+_escape_repeated = lru_cache(100_000)(_escape_attribute)  # entities repeat types, offsets and IRIs
+
+
+def attributes(values: Mapping[str, str], escape: Callable[[str], str] = _escape_attribute) -> str:
+    """The attributes that have a value, each with a space before it."""
+    return "".join([f' {name}="{escape(value)}"' for name, value in values.items() if value])
 
 
 def legal_bytes(text: str) -> bytes:
