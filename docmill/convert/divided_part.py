@@ -12,10 +12,11 @@ from typing import BinaryIO, NamedTuple
 from docmill import drafts, part_index
 from docmill.accounts import PartAccount
 from docmill.convert import part_cores
-from docmill.convert.part import PartOutputs, convert_part
+from docmill.convert.part import convert_part
 from docmill.convert.turns import Claims, Taken, Written
 from docmill.isolation.supervisor import supervise, supervise_side_by_side
 from docmill.original_store import OriginalStore
+from docmill.part_files import PartFiles
 from docmill.settings import ConvertSettings, Limits
 
 _BLOCK = 1 << 20
@@ -35,7 +36,7 @@ def convert_on_cores(
     plan: Path,
     part: str,
     settings: ConvertSettings,
-    outputs: PartOutputs,
+    outputs: PartFiles,
     limits: Limits,
     cores: int,
 ) -> None:
@@ -55,7 +56,7 @@ def _convert_in_shares(
     convert: Callable[..., Taken],
     processes: int,
     scratch: Path,
-    outputs: PartOutputs,
+    outputs: PartFiles,
     limits: Limits,
 ) -> bool:
     """False if the processes have not all read the file alike, as when it is damaged."""
@@ -64,7 +65,7 @@ def _convert_in_shares(
     def convert_share(claims: Claims, process: int) -> None:
         folder = folders[process]
         folder.mkdir(parents=True, exist_ok=True)
-        taken = convert(PartOutputs.inside(folder), claims=claims, process=process)
+        taken = convert(PartFiles.inside(folder), claims=claims, process=process)
         (folder / "turns").write_bytes(pickle.dumps(taken))
 
     with Claims.among(processes) as claims:
@@ -81,7 +82,7 @@ def _convert_in_shares(
         for process, own in enumerate(taken)
         for turn, (start, end) in own.spans.items()
     )
-    shares = list(map(PartOutputs.inside, folders))
+    shares = list(map(PartFiles.inside, folders))
     _join_documents(shares, spans, outputs)
     account = _join_accounts(shares, spans)
     if taken[0].were_records:  # of one file, which each process has counted
@@ -96,7 +97,7 @@ def _convert_in_shares(
 
 
 def _join_documents(
-    shares: Sequence[PartOutputs], spans: Sequence[_Span], outputs: PartOutputs
+    shares: Sequence[PartFiles], spans: Sequence[_Span], outputs: PartFiles
 ) -> None:
     with ExitStack() as files:
         axml, index = (
@@ -115,7 +116,7 @@ def _copy(source: BinaryIO, start: int, end: int, destination: BinaryIO) -> None
         destination.write(os.pread(source.fileno(), min(_BLOCK, end - offset), offset))
 
 
-def _join_accounts(shares: Sequence[PartOutputs], spans: Sequence[_Span]) -> PartAccount:
+def _join_accounts(shares: Sequence[PartFiles], spans: Sequence[_Span]) -> PartAccount:
     accounts = [PartAccount.load(share.account) for share in shares]
     total = PartAccount(position=accounts[0].position)
     for account in accounts:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice, takewhile
 from pathlib import Path
-from typing import NamedTuple, Self
 
 from docmill.accounts import PartAccount, Rejection
 from docmill.convert.axml import AxmlWriter
@@ -20,27 +19,17 @@ from docmill.document import Document
 from docmill.errors import DocmillError, UnusableInput
 from docmill.isolation.guard import beat, guard
 from docmill.original_store import OriginalStore
+from docmill.part_files import PartFiles
 from docmill.settings import ConvertSettings
 
 _BUFFER = 1 << 20
-
-
-class PartOutputs(NamedTuple):
-    axml: Path
-    entries: Path
-    originals: Path
-    account: Path
-
-    @classmethod
-    def inside(cls, folder: Path) -> Self:
-        return cls(*(folder / name for name in cls._fields))
 
 
 def convert_part(
     plan: Path,
     part: str,
     settings: ConvertSettings,
-    outputs: PartOutputs,
+    outputs: PartFiles,
     most_records: int | None = None,
     claims: Claims | None = None,
     process: int = 0,

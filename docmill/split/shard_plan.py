@@ -10,7 +10,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,17 +18,11 @@ from docmill import digests, part_index, plans
 from docmill.accounts import PartAccount
 from docmill.batching import batches, rank
 from docmill.errors import DocmillError
+from docmill.part_files import PartFiles
 from docmill.part_index import Entry
 
 _REASONS_SHOWN = 10
 _ENTRIES_HELD = 100_000
-
-
-class PartFiles(NamedTuple):
-    axml: str
-    originals: str
-    entries: str
-    account: str
 
 
 def plan_shards(
@@ -41,7 +34,7 @@ def plan_shards(
     plan: Path,
     outdated: Iterable[Path],
 ) -> None:
-    accounts = {part: PartAccount.load(Path(part.account)) for part in parts}
+    accounts = {part: PartAccount.load(part.account) for part in parts}
     _require_documents(dataset, key, [PartAccount.load(left_out), *accounts.values()])
     in_order = sorted(parts, key=lambda part: accounts[part].position)
     shard_numbers = _assign((entry for _, entry in _entries(in_order)), int(shard_mb * 1e6))
@@ -51,8 +44,8 @@ def plan_shards(
 
 def _entries(parts: Sequence[PartFiles]) -> Iterator[tuple[bytes, Entry]]:
     for part in parts:
-        files = json.dumps([part.axml, part.originals]).encode()
-        yield from ((files, entry) for entry in part_index.read(Path(part.entries)))
+        files = json.dumps([str(part.axml), str(part.originals)]).encode()
+        yield from ((files, entry) for entry in part_index.read(part.entries))
 
 
 def _assign(entries: Iterable[Entry], limit: int) -> NDArray[np.int32]:

@@ -7,9 +7,10 @@ from docmill import plans
 from docmill.accounts import PartAccount
 from docmill.convert import part_cores
 from docmill.convert.divided_part import convert_on_cores
-from docmill.convert.part import PartOutputs, convert_part
+from docmill.convert.part import convert_part
 from docmill.convert.part_plan import plan_parts
 from docmill.convert.sources import Source, find_sources
+from docmill.part_files import PartFiles
 from docmill.part_index import Entry
 from docmill.settings import Dataset, Limits
 
@@ -19,7 +20,8 @@ _NO_LIMITS = Limits(seconds=1e9, memory_mb=1e9)  # as for what runs in this proc
 
 class LocalRun:
     def __init__(self, dataset: Dataset, work: Path) -> None:
-        self.axml = work / "axml"
+        self._part = PartFiles.inside(work)
+        self.axml = self._part.axml
         self._dataset, self._work = dataset, work
 
     def sources(self) -> list[Source]:
@@ -32,7 +34,7 @@ class LocalRun:
     ) -> PartAccount:
         """With several `cores`, a large file may be divided among child processes."""
         work, settings = self._work, self._dataset.convert
-        plan, outputs = work / "parts", PartOutputs.inside(work)
+        plan, outputs = work / "parts", self._part
         plan_parts(sources, settings.filter, ONE_BATCH, plan, work / "left-out", [])
         total = PartAccount.load(work / "left-out")
         for part in plans.names(plan):  # one, unless everything was left out
@@ -46,13 +48,10 @@ class LocalRun:
     def split(self, shard_mb: float | None = None) -> Iterator[tuple[Path, Path]]:
         """Each shard's documents and originals, which the next one replaces."""
         from docmill.split.shard import split_shard
-        from docmill.split.shard_plan import PartFiles, plan_shards
+        from docmill.split.shard_plan import plan_shards
 
         work, dataset = self._work, self._dataset
-        part = PartFiles(
-            *(str(work / name) for name in ("axml", "originals", "entries", "account"))
-        )
-        parts = [part] if self.axml.exists() else []
+        parts = [self._part] if self.axml.exists() else []
         plan_shards(
             dataset.name,
             parts,

@@ -16,12 +16,12 @@ from docmill import part_index, plans
 from docmill.accounts import PartAccount
 from docmill.convert import limits, part_cores
 from docmill.convert.divided_part import convert_on_cores
-from docmill.convert.part import PartOutputs
 from docmill.convert.part_plan import plan_parts
 from docmill.convert.sources import Source
 from docmill.convert.turns import Claims
 from docmill.digests import file_digest
 from docmill.original_store import OriginalStore
+from docmill.part_files import PartFiles
 from docmill.settings import ConverterSettings, ConvertSettings, FilterSettings, Limits
 
 BY_KIND = module("""
@@ -103,7 +103,7 @@ def scheduled(schedule):
 
 def converted(plan, own, cores, seconds):
     (folder := plan.with_name(f"on-{cores}")).mkdir()
-    [part], outputs = plans.names(plan), PartOutputs.inside(folder)
+    [part], outputs = plans.names(plan), PartFiles.inside(folder)
     convert_on_cores(plan, part, own, outputs, Limits(seconds), cores)
     assert sorted(folder.iterdir()) == sorted(outputs)
     entries = list(part_index.read(outputs.entries))
