@@ -2,7 +2,7 @@
 
 import re
 from datetime import date
-from functools import lru_cache
+from functools import cache, lru_cache
 
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
 _MONTH = (
@@ -15,7 +15,7 @@ _CLOCK = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?"
 _ZONE = r"(?: ?[a-z]{1,4})?(?: ?[+-]\d\d(?::?\d\d)?)?"
 _TIME = rf"(?:(?:t|,? (?:at )?)(?:{_CLOCK}|\d{{6}})(?: ?[ap]\.?m\.?)?{_ZONE}|z|[+-]\d\d:\d\d)?"
 _FORMS = [
-    re.compile(rf"{_WEEKDAY}(?:{_CLOCK},? )?{form}{_TIME}")
+    rf"{_WEEKDAY}(?:{_CLOCK},? )?{form}{_TIME}"
     for form in (
         rf"{_YEAR}[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)",
         rf"{_YEAR}(?P<month>\d\d)(?P<day>\d\d)",
@@ -37,10 +37,16 @@ def month_number(name: str) -> int | None:
     return _MONTHS.index(name[:3].lower()) + 1 if name[:3].lower() in _MONTHS else None
 
 
+@cache
+def _compiled_forms() -> list[re.Pattern[str]]:
+    """Not on import, since most jobs read no dates."""
+    return list(map(re.compile, _FORMS))
+
+
 @lru_cache(maxsize=10_000)
 def _iso_date(text: str) -> str | None:
     readings = set()
-    for found in filter(None, (form.fullmatch(text) for form in _FORMS)):
+    for found in filter(None, (form.fullmatch(text) for form in _compiled_forms())):
         try:
             readings.add(
                 date(int(found["year"]), month_number(found["month"]) or 0, int(found["day"]))

@@ -19,6 +19,7 @@ from docmill.isolation.guard import OUT_OF_MEMORY, Position, Progress, report_to
 from docmill.settings import Limits
 
 Job = Callable[[], object]
+NO_LIMITS = Limits(seconds=1e9, memory_mb=1e9)
 _POLL_SECONDS = 0.2
 _SECONDS_PER_BYTE = 5 / 1e6
 _MEMORY_PER_BYTE = 20
@@ -133,7 +134,7 @@ def _work(job: Job, progress: Progress | None, answer: int) -> NoReturn:
 def _watch(worker: int, pipe: BinaryIO, progress: Progress, limits: Limits) -> str | None:
     """Wait until the worker ends, or say which limit its input has passed."""
     beats, silence = 0, 0.0
-    while not select.select([pipe], [], [], _POLL_SECONDS)[0]:
+    while not select.select([pipe], [], [], None if limits is NO_LIMITS else _POLL_SECONDS)[0]:
         import psutil  # most short jobs never get here
 
         process = psutil.Process(worker)

@@ -10,12 +10,12 @@ from docmill.convert.divided_part import convert_on_cores
 from docmill.convert.part import convert_part
 from docmill.convert.part_plan import plan_parts
 from docmill.convert.sources import Source, find_sources
+from docmill.isolation.supervisor import NO_LIMITS
 from docmill.part_files import PartFiles
 from docmill.part_index import Entry
-from docmill.settings import Dataset, Limits
+from docmill.settings import Dataset
 
 ONE_BATCH = 1e9  # megabytes
-_NO_LIMITS = Limits(seconds=1e9, memory_mb=1e9)  # as for what runs in this process
 
 
 class LocalRun:
@@ -39,7 +39,7 @@ class LocalRun:
         total = PartAccount.load(work / "left-out")
         for part in plans.names(plan):  # one, unless everything was left out
             if not most_records and part_cores.usable(plan, part, settings, cores) > 1:
-                convert_on_cores(plan, part, settings, outputs, _NO_LIMITS, cores)
+                convert_on_cores(plan, part, settings, outputs, NO_LIMITS, cores)
             else:
                 convert_part(plan, part, settings, outputs, most_records)
             total.add(PartAccount.load(outputs.account))

@@ -4,8 +4,6 @@ import re
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from functools import lru_cache
 
-from dateutil import parser
-
 from docmill.convert.xslt.engine import StylesheetFailed
 from docmill.dates import iso_date
 
@@ -75,6 +73,8 @@ def parse_to_seconds(text: str, form: str = "", zone: str = "") -> float:
 
 
 def _parse_any(text: str) -> datetime:
+    from dateutil import parser  # slow to import, and few stylesheets need it
+
     day = datetime.fromisoformat(iso_date(text.strip()) or "")  # refuses 01/02/2024
     return datetime.combine(day, parser.parse(text, tzinfos=_ZONES).timetz())
 
@@ -150,6 +150,8 @@ def _position(name: str, names: list[str]) -> int:
 
 def format_like_java(iso: str, form: str) -> str:
     """EXSLT's date:format-date(), whose patterns are those of Java's SimpleDateFormat."""
+    from dateutil import parser
+
     try:
         moment = parser.isoparse(
             re.sub(r"^(\d{4}-\d\d-\d\d)(?=Z|[+-])", r"\1T00:00:00", iso.strip())

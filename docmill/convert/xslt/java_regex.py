@@ -1,19 +1,21 @@
 """ama:replace() and ama:test(), with Java's spelling of patterns and replacements."""
 
+import re
 from functools import lru_cache
-
-import regex
+from typing import TYPE_CHECKING
 
 from docmill.convert.xslt.engine import StylesheetFailed
 
-_FLAGS = {"i": regex.IGNORECASE, "m": regex.MULTILINE, "s": regex.DOTALL, "x": regex.VERBOSE}
-_JAVA_ONLY = regex.compile(r"\\Q(.*?)(?:\\E|$)|\\k<(\w+)>|\\x\{([0-9a-fA-F]+)\}|\\.", regex.DOTALL)
-_IN_REPLACEMENT = regex.compile(r"\\(.)|\$(\d)(\d?)|\$\{(\w+)\}", regex.DOTALL)
+if TYPE_CHECKING:
+    import regex
+
+_JAVA_ONLY = re.compile(r"\\Q(.*?)(?:\\E|$)|\\k<(\w+)>|\\x\{([0-9a-fA-F]+)\}|\\.", re.DOTALL)
+_IN_REPLACEMENT = re.compile(r"\\(.)|\$(\d)(\d?)|\$\{(\w+)\}", re.DOTALL)
 
 
 def replace(text: str, pattern: str, replacement: str, options: str = "") -> str:
-    def expand(match: regex.Match[str]) -> str:
-        def fill(mark: regex.Match[str]) -> str:
+    def expand(match: "regex.Match[str]") -> str:
+        def fill(mark: re.Match[str]) -> str:
             escaped, digit, second_digit, name = mark.groups()
             if escaped:
                 return str(escaped)
@@ -43,19 +45,22 @@ def test(text: str, pattern: str, kind: str) -> bool:
 
 
 def _from_wildcard(wildcard: str) -> str:
-    return "".join({"*": ".*", "?": "."}.get(mark) or regex.escape(mark) for mark in wildcard)
+    return "".join({"*": ".*", "?": "."}.get(mark) or re.escape(mark) for mark in wildcard)
 
 
 @lru_cache(maxsize=256)
-def _compile(pattern: str, options: str) -> regex.Pattern[str]:
-    def translate(mark: regex.Match[str]) -> str:
+def _compile(pattern: str, options: str) -> "regex.Pattern[str]":
+    import regex  # slow to import, and few stylesheets need it
+
+    def translate(mark: re.Match[str]) -> str:
         if mark[1] is not None:
             return regex.escape(mark[1])
         if mark[3]:
             return f"\\U{mark[3]:0>8}"
         return f"(?P={mark[2]})" if mark[2] else mark[0]
 
-    flags = sum(flag for letter, flag in _FLAGS.items() if letter in options)
+    known = {"i": regex.IGNORECASE, "m": regex.MULTILINE, "s": regex.DOTALL, "x": regex.VERBOSE}
+    flags = sum(flag for letter, flag in known.items() if letter in options)
     try:
         # Version 1 has Java's set operations, such as [a-z&&[^aeiou]].
         return regex.compile(_JAVA_ONLY.sub(translate, pattern), flags | regex.VERSION1)
