@@ -14,7 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from docmill.errors import DocmillError, UnusableInput
-from docmill.isolation.guard import beat, guard
+from docmill.isolation.guard import beat, guard, guard_series
 from docmill.isolation.supervisor import supervise, supervise_side_by_side
 from docmill.settings import Limits
 
@@ -106,6 +106,26 @@ def test_many_crashes_do_not_multiply_the_work(tmp_path):
 
     assert outcomes(tmp_path, [[counted, lambda: os._exit(1)] * 20]).count("ok") == 20
     assert len((tmp_path / "calls").read_text()) == 40
+
+
+@pytest.mark.parametrize("length", [1, 3, 20])
+def test_a_series_blames_each_input_wherever_it_is_broken_off(tmp_path, length):
+    def job():
+        kept = []
+        for first in range(0, 12, length):
+            with guard_series() as series:
+                for number in range(12)[first : first + length]:
+                    with suppress(UnusableInput):
+                        series.start(number)
+                        with (tmp_path / "calls").open("a") as calls:
+                            calls.write(".")
+                        number % 3 or os._exit(1)
+                        kept.append(number)
+        (tmp_path / "out").write_text(str(kept))
+
+    supervise(job, Limits())
+    assert (tmp_path / "out").read_text() == "[1, 2, 4, 5, 7, 8, 10, 11]"
+    assert len((tmp_path / "calls").read_text()) == 12 + 8
 
 
 def test_blame_is_right_where_one_step_feeds_the_next(tmp_path):

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import BinaryIO
 
 from docmill import document_xml
+from docmill.burst import Burst
 from docmill.convert.content_types import AXML
 from docmill.convert.resource import Resource
 from docmill.digests import digest
@@ -15,7 +16,13 @@ from docmill.part_index import Entry
 class AxmlWriter:
     def __init__(self, axml: BinaryIO, index: BinaryIO, originals: OriginalStore) -> None:
         self._axml, self._index, self._pages = axml, index, originals
+        self._held: list[Document] = []
         axml.write(document_xml.DECLARATION + b"<crawl-urls>\n")
+
+    def sizes(self) -> tuple[int, int]:
+        """Of the AXML and the index, with every document that has been given so far."""
+        self._write_held()
+        return self._axml.tell(), self._index.tell()
 
     def finish(self) -> None:
         self._axml.write(b"</crawl-urls>\n")
@@ -26,6 +33,7 @@ class AxmlWriter:
         try:
             self._write(resource, documents)
         except Exception:
+            self._held.clear()
             for stream, start in starts:
                 stream.seek(start)
                 stream.truncate()
@@ -36,17 +44,28 @@ class AxmlWriter:
         for content_type in resource.metadata:
             self._axml.write(metadata_xml(resource, content_type))
         self._axml.write(_crawl_data_tag(resource, AXML))
-        start = b'<document size="%d"' % resource.size
-        offset = self._axml.tell()
+        self._start_tag, burst = b'<document size="%d"' % resource.size, Burst()
         for document in documents:
-            serialized = document_xml.to_bytes(document)
-            original = self._pages.add(document.original) if document.original else ""
-            # The file's size changes with a record's neighbours, so it stays out of the hash.
-            content = digest(serialized, original)
-            length = self._axml.write(start + serialized.removeprefix(b"<document"))
+            self._held.append(document)
+            if burst.is_over():
+                self._write_held()
+                burst = Burst()
+        self._write_held()
+        self._axml.write(b"</crawl-data>\n</crawl-url>\n")
+
+    def _write_held(self) -> None:
+        documents, self._held = self._held, []
+        texts = list(map(document_xml.to_bytes, documents))
+        originals = [self._pages.add(own.original) if own.original else "" for own in documents]
+        # The file's size changes with a record's neighbours, so it stays out of the hash.
+        contents = list(map(digest, texts, originals))
+        offset = self._axml.tell()
+        for document, text, original, content in zip(
+            documents, texts, originals, contents, strict=True
+        ):
+            length = self._axml.write(self._start_tag + text.removeprefix(b"<document"))
             self._index.write(Entry(document.group_id, content, offset, length, original).to_line())
             offset += length
-        self._axml.write(b"</crawl-data>\n</crawl-url>\n")
 
 
 def metadata_xml(resource: Resource, content_type: str) -> bytes:

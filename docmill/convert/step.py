@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
+from typing import TYPE_CHECKING
 
 from docmill import loading
 from docmill.convert import limits, registry
@@ -13,6 +14,9 @@ from docmill.convert.resource import Resource
 from docmill.document import Document
 from docmill.errors import UnusableInput
 from docmill.settings import ConverterSettings, ConvertSettings
+
+if TYPE_CHECKING:
+    from docmill.convert.xslt.converter import StylesheetConverter
 
 _ANY_TYPE = "all"
 _RECORD_OR_COMPRESSION = re.compile(r"(?:\.(?:gz|bz2|xz))?(?:[?&](?:sheet|row|key)=[^&]*)*$", re.I)
@@ -27,7 +31,8 @@ class Step:
         self.was_used = False
         self._url = re.compile(own.url)
         self._type_meta = set(map(canonical, own.type_meta))
-        self.converter = _stylesheet(own, dataset) if own.xslt else _plugin(self.name, own, dataset)
+        self._stylesheet = _stylesheet(own, dataset) if own.xslt else None
+        self.converter: Converter = self._stylesheet or _plugin(self.name, own, dataset)
         usual = (
             registry.BUILT_IN[self.name][1] if self.is_built_in else self.converter.content_types
         )
@@ -47,7 +52,7 @@ class Step:
         return bool(self._url.search(url) or self._url.search(_RECORD_OR_COMPRESSION.sub("", url)))
 
     def takes_turns(self, resource: Resource) -> bool:
-        return self.is_stylesheet and bool(self.converter.dataset.records) and resource.is_xml_file
+        return self._stylesheet is not None and self._stylesheet.takes_turns(resource)
 
     def offer(self, resource: Resource) -> Resource:
         """The resource with only the metadata that `type_meta` lets the converter read."""
@@ -66,7 +71,7 @@ class Step:
         )
 
 
-def _stylesheet(own: ConverterSettings, dataset: ConvertSettings) -> Converter:
+def _stylesheet(own: ConverterSettings, dataset: ConvertSettings) -> "StylesheetConverter":
     from docmill.convert.xslt.converter import StylesheetConverter
 
     return StylesheetConverter(own, dataset)

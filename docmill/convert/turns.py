@@ -5,18 +5,16 @@ The work is a sequence of turns, and each falls to the process that reaches it f
 
 import fcntl
 import os
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import chain, islice
 from tempfile import TemporaryFile
 from typing import NamedTuple, Self, TypeVar
 
 from docmill.isolation.guard import allow_for
 
 _Record = TypeVar("_Record")
-_LONGEST_RUN = 128  # records
+_LONGEST_RUN = 256  # records
 _SLOW_START = 64  # records for each one that a run grows by, so that a few are divided too
 
 
@@ -85,15 +83,18 @@ class Turns:
             self.is_mine = self._claims.owner(self.taken.count, self._process) == self._process
         return self.is_mine
 
-    def runs(self, records: Iterable[_Record]) -> Iterator[Iterator[tuple[int, _Record]]]:
+    def runs(self, batches: Iterable[list[_Record]]) -> Iterator[Iterable[tuple[int, _Record]]]:
         """This process's records, turn by turn, each with its number among all."""
-        numbered = enumerate(records, 1)
-        for number, first in numbered:
-            length = min(1 + number // _SLOW_START, _LONGEST_RUN)
-            run = chain([(number, first)], islice(numbered, length - 1))
-            if self.take():
-                yield run
-            deque(run, maxlen=0)
+        before = 0
+        for batch in batches:
+            start = 0
+            while start < len(batch):
+                number = before + start + 1
+                end = start + min(1 + number // _SLOW_START, _LONGEST_RUN)
+                if self.take():
+                    yield enumerate(batch[start:end], number)
+                start = end
+            before += len(batch)
 
     def end(self) -> None:
         end = self._written()

@@ -3,6 +3,7 @@
 import mmap
 import os
 from collections.abc import Hashable, Mapping
+from typing import Self
 
 from docmill.errors import UnusableInput
 
@@ -66,25 +67,27 @@ def allow_for(size: int) -> None:
         _progress.cells[_LARGEST] = size
 
 
-class guard:
-    """Raises UnusableInput for an input that ended an earlier worker. It must not span a yield."""
+class guard_series:
+    """Blames one input after another, each from its `start`. It must not span a yield."""
 
-    def __init__(self, name: Hashable, size: int = 0) -> None:
-        self._name, self._size = name, size
+    def __enter__(self) -> Self:
+        if _progress:
+            cells = _progress.cells
+            self._number, self._outer = _NUMBERS + cells[_DEPTH], (cells[_CULPRIT], cells[_SIZE])
+            cells[_DEPTH] += 1
+            cells[_SIZE] = 0
+        return self
 
-    def __enter__(self) -> None:
+    def start(self, name: Hashable) -> None:
+        """Raises UnusableInput for an input that ended an earlier worker."""
         if not _progress:
             return
         cells = _progress.cells
-        depth, self._outer = cells[_DEPTH], (cells[_CULPRIT], cells[_SIZE])
-        cells[_CULPRIT] = hash((cells[_CULPRIT], self._name))
-        cells[_NUMBERS + depth] += 1
-        cells[_NUMBERS + depth + 1] = 0
-        allow_for(self._size)
+        cells[_CULPRIT] = hash((self._outer[0], name))
+        cells[self._number] += 1
+        cells[self._number + 1] = 0
         cells[_BEATS] += 1
-        cells[_DEPTH], cells[_SIZE] = depth + 1, self._size
         if _progress.faults and (reason := _progress.refusal()):
-            self.__exit__(None)
             raise UnusableInput(reason)
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
@@ -98,6 +101,26 @@ class guard:
         cells[_BEATS] += 1
         cells[_DEPTH] -= 1
         cells[_CULPRIT], cells[_SIZE] = self._outer
+
+
+class guard(guard_series):
+    """Blames one input, which is allowed more time and memory by its size."""
+
+    def __init__(self, name: Hashable, size: int = 0) -> None:
+        self._name, self._size = name, size
+
+    def __enter__(self) -> Self:
+        if not _progress:
+            return self
+        allow_for(self._size)
+        super().__enter__()
+        _progress.cells[_SIZE] = self._size
+        try:
+            self.start(self._name)
+        except UnusableInput:
+            self.__exit__(None)
+            raise
+        return self
 
 
 def _machine_has(size: int) -> bool:

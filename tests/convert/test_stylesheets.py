@@ -9,6 +9,7 @@ import pytest
 from stages import convert_bytes
 from stylesheets import NAMESPACES, module, one_field
 
+from docmill import burst
 from docmill.convert.resource import Resource
 from docmill.convert.xslt import converter as stylesheet_converter
 from docmill.errors import DocmillError
@@ -291,7 +292,7 @@ def test_a_kept_record_is_as_it_was_written(project):
 
 
 def test_the_results_of_slow_records_are_not_held(project, monkeypatch, caplog):
-    monkeypatch.setattr(stylesheet_converter, "monotonic", itertools.count().__next__)
+    monkeypatch.setattr(burst, "monotonic", itertools.count().__next__)
     caplog.set_level(logging.INFO, "docmill")
     seen = [len(caplog.records) for _ in streamed(project, "<d/>" * 300)]
     assert seen == list(range(1, 301))

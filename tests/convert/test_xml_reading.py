@@ -1,9 +1,13 @@
 from dataclasses import replace
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from lxml import etree
 from stages import convert_bytes
 
 from docmill.convert.resource import Resource
+from docmill.convert.xml import reading
 from docmill.convert.xml.entities import Entities
 from docmill.convert.xml.reading import XmlReader
 
@@ -47,6 +51,42 @@ def test_records_stay_whole_across_blocks(root):
     xml = f"<{root}>{record}<db>{record}</db></{root}>"
     sizes = [len(own.findall(".//d")) for own in READER.named_records(resource(xml), "d")]
     assert sizes == ([50_000] * 2 if root == "db" else [100_002])
+
+
+def elements(content):
+    names = st.sampled_from(["d", "e", "g", "g", "x:d"])
+    return st.builds("<{0} n='{1}'>{2}</{0}>".format, names, st.integers(0, 9), content)
+
+
+CONTENT = st.recursive(
+    st.sampled_from(["", " ", "some text", "<!--<d>-->", "<?d e?>", "<d/>"]),
+    lambda inner: st.lists(inner | elements(inner), max_size=6).map("".join),
+    max_leaves=30,
+)
+
+
+@given(elements(CONTENT), st.integers(40, 120))
+def test_the_records_do_not_depend_on_where_blocks_end(root, block):
+    def seen(record):
+        around = [(own.tag, own.get("n")) for own in record.iterancestors()]
+        return around, etree.tostring(record, with_tail=False)
+
+    xml = root.replace(" n=", " xmlns:x='u:x' n=", 1) + "<!--after-->"
+    named = "*[local-name() = 'd' or local-name() = 'e']"
+    expected = etree.fromstring(xml).xpath(f"//{named}[not(ancestor::{named})]")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(reading, "_BLOCK", block)
+        patch.setattr(reading, "_SMALL_FILE", 0)
+        records = XmlReader(Entities(), keeps_comments=True).named_records(resource(xml), "d", "e")
+        assert list(map(seen, records)) == list(map(seen, expected))
+
+
+def test_a_long_record_is_not_searched_after_each_block(monkeypatch):
+    searches, search = [], reading._outermost
+    monkeypatch.setattr(reading, "_outermost", lambda *own: searches.append(1) or search(*own))
+    xml = f"<db><d>{'<p>text</p>' * 300_000}</d></db>"
+    assert [len(own) for own in READER.named_records(resource(xml), "d")] == [300_000]
+    assert len(searches) == 2
 
 
 @pytest.mark.parametrize("declared", ["UTF-16", "utf-16le", "UTF-32", "Unicode"])

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import islice, repeat
+from itertools import chain, islice, repeat
 from typing import Any
 
 from lxml import etree
@@ -48,7 +48,9 @@ class XmlConverter(Converter):
         if self._records:
             resource.rules.append(f"records: {self._records}")
             name = self._records
-            return self._as_rows(resource, lambda reader: named_records(reader, resource, name))
+            return self._as_rows(
+                resource, lambda reader: chain.from_iterable(record_batches(reader, resource, name))
+            )
         if preset := presets.recognize(opening):
             return self._with_preset(resource, preset, opening[0])
         children = islice(_children_of(self._reader, resource), _CHILDREN_SAMPLED)
@@ -135,11 +137,13 @@ def as_original(record: etree._Element, url: str) -> Original:
     return Original(url, XML, DECLARATION + b"".join(written))
 
 
-def named_records(reader: XmlReader, resource: Resource, name: str) -> Iterator[etree._Element]:
-    record = None
-    for record in reader.named_records(resource, name):
-        yield record
-    if record is None:
+def record_batches(
+    reader: XmlReader, resource: Resource, name: str
+) -> Iterator[list[etree._Element]]:
+    batch = None
+    for batch in reader.record_batches(resource, name):
+        yield batch
+    if batch is None:
         raise UnusableInput(f"it has no <{name}> element, which the setting 'records' asks for")
 
 

@@ -15,6 +15,7 @@ from docmill.errors import TOO_DEEP, UnusableInput
 
 _BLOCK = 1 << 16
 _SMALL_FILE = 1 << 20
+_NO_TAG = "{none}none"
 _WIDE = {
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
@@ -63,38 +64,39 @@ class XmlReader:
         if _is_small(resource):
             yield from _finished_children(self.parse(resource, _BLOCK), is_complete=True)
             return
-        root: Any = None
-        # Python sees only the root's tag, and takes the finished children after each block.
-        name = self._root_tag(resource)
-        for event, element in self._parse(resource, ("start", "block"), name, None):
-            if root is None:
-                root = element if event == "start" else None
-            elif event != "start":
-                yield from _finished_children(root, is_complete=event == "close")
+        for root, is_complete in self._growing(resource, self._root_tag(resource)):
+            yield from _finished_children(root, is_complete)
 
     def named_records(self, resource: Resource, *names: str) -> Iterator[etree._Element]:
-        """The outermost elements of some names, in any namespace. Each is then freed."""
-        local_names = [name.rpartition(":")[2] for name in names]
-        patterns = [f"{{*}}{name}" for name in local_names]
-        # The root's start is the only handle on what precedes the first record.
-        root_tag = self._root_tag(resource) if _is_longer_than(resource, _SMALL_FILE) else ""
-        other = "" if root_tag.rpartition("}")[2] in local_names else root_tag
-        tags = [*patterns, other] if other else patterns
-        root: Any = None
-        open_records: list[etree._Element] = []
-        for event, element in self._parse(resource, ("start", "end", "block"), tags, None):
-            if event == "start":
-                if root is None:
-                    root = element.getroottree().getroot()
-                if element.tag != other:
-                    open_records.append(element)
-            elif event == "block":
-                _prune(root, open_records[0] if open_records else None)
-            elif open_records and element is open_records[-1]:
-                open_records.pop()
-                if not open_records:
-                    yield element
-                    element.clear(keep_tail=True)
+        return chain.from_iterable(self.record_batches(resource, *names))
+
+    def record_batches(self, resource: Resource, *names: str) -> Iterator[list[etree._Element]]:
+        """The outermost elements of some names, in any namespace. Each batch is then freed."""
+        patterns = [f"{{*}}{name.rpartition(':')[2]}" for name in names]
+        root_tag = self._root_tag(resource) if _is_longer_than(resource, _SMALL_FILE) else _NO_TAG
+        was_open = None
+        for root, is_complete in self._growing(resource, root_tag):
+            open_record = None if is_complete else _last_record(root, patterns)
+            if open_record is not None and open_record is was_open:
+                continue  # or a long record would be searched after each of its blocks
+            was_open = open_record
+            if batch := [own for own in _outermost(root, patterns) if own is not open_record]:
+                yield batch
+            while batch:
+                batch.pop().clear()  # removing one that is still referenced can be quadratic
+            if not is_complete:
+                _prune(root, open_record)
+
+    def _growing(self, resource: Resource, root_tag: str) -> Iterator[tuple[etree._Element, bool]]:
+        """The root after each block, and whether that was the last.
+
+        Python sees only the root's tag, since an event for each record doubles the parser's time.
+        """
+        root = None
+        for event, element in self._parse(resource, ("start", "block"), root_tag, None):
+            root = element if root is None else root
+            if root is not None and event != "start":
+                yield root, event == "close"
 
     def _root_tag(self, resource: Resource) -> str:
         return str(self.opening(resource, 1)[0].tag)
@@ -131,7 +133,7 @@ class XmlReader:
             }
             lxml_kinds: Any = [kind for kind in kinds if kind != "block"]
             parser = etree.XMLPullParser(
-                lxml_kinds or ["end"], tag=tag if kinds else "{none}none", **options
+                lxml_kinds or ["end"], tag=tag if kinds else _NO_TAG, **options
             )
             parser.resolvers.add(resolver)
             size = 0
@@ -244,8 +246,29 @@ def _finished_children(root: etree._Element, is_complete: bool) -> Iterator[etre
     del root[:count]
 
 
-def _prune(node: etree._Element | None, open_record: etree._Element | None) -> None:
+def _last_record(root: etree._Element, patterns: list[str]) -> etree._Element | None:
+    """The record that the parser may still be adding to."""
+    last = root
+    while (child := next(reversed(last), None)) is not None:
+        last = child
+    around = [*last.iter(*patterns), *last.iterancestors(*patterns)]
+    return around[-1] if around else None
+
+
+def _outermost(root: etree._Element, patterns: list[str]) -> list[etree._Element]:
+    records, known_parent = [], root
+    for element in root.iter(*patterns):
+        if element is root:
+            return [root]
+        parent: Any = element.getparent()
+        if parent is known_parent or next(element.iterancestors(*patterns), None) is None:
+            records.append(element)
+            known_parent = parent
+    return records
+
+
+def _prune(node: etree._Element, open_record: etree._Element | None) -> None:
     """Free all that is finished. The parser may still be adding to each last child."""
-    while node is not None and node is not open_record and len(node):
+    while node is not open_record and len(node):
         del node[:-1]
         node = node[0]

@@ -18,12 +18,11 @@ class Ancestors:
         if parent is not self._parent:
             self._parent, self._shells = parent, _shells_of(record)
             self._has_namespaces = bool(parent.nsmap)
-        # Moving is quicker. But the parser may still be adding to what follows a last child, and
-        # lxml takes quadratic time to move elements away from their namespaces' declarations.
-        if self._has_namespaces or record.getnext() is None:
+        # Moving is quicker, but takes quadratic time away from namespaces' declarations.
+        if self._has_namespaces:
             record = copy.copy(record)
         record.tail = None
-        self._shells[-1][:] = [record]
+        self._shells[-1][0] = record
         return self._shells[0]
 
 
@@ -34,4 +33,5 @@ def _shells_of(record: etree._Element) -> list[etree._Element]:
         for outer in shells[-1:]:
             outer.append(shell)
         shells.append(shell)
+    etree.SubElement(shells[-1], "record")  # for the first to replace
     return shells

@@ -1,29 +1,29 @@
 """A user's stylesheet as a converter."""
 
-from collections.abc import Iterable, Iterator
-from itertools import starmap
-from time import monotonic
+from collections.abc import Iterator, Sequence
 
 from lxml import etree
 
 from docmill import document_xml, xhtml
+from docmill.burst import Burst
 from docmill.convert import limits
 from docmill.convert.content_types import AXML, HTML, XML, canonical
 from docmill.convert.converter import Converter, Filtered, Output, Rejected
 from docmill.convert.resource import Resource
-from docmill.convert.xml.converter import as_original, named_records
+from docmill.convert.xml.converter import as_original, record_batches
 from docmill.convert.xml.entities import Entities
 from docmill.convert.xml.reading import XmlReader
 from docmill.convert.xslt.ancestors import Ancestors
 from docmill.convert.xslt.engine import Engine, Input, StylesheetFailed
 from docmill.convert.xslt.files import XSL, StylesheetFiles
-from docmill.document import Document
+from docmill.convert.xslt.written_documents import documents_in
 from docmill.errors import DocmillError, UnusableInput, suggestion
-from docmill.isolation.guard import guard
+from docmill.isolation.guard import guard_series
 from docmill.original import Original
 from docmill.settings import ConverterSettings, ConvertSettings
 
-_BURST_SECONDS = 0.01  # too short for what is held to fill memory
+_Record = tuple[int, etree._Element, Input]  # with its number in the file
+_Result = list[etree._Element] | str  # the elements at its top, or its text for `type_out`
 
 
 class StylesheetConverter(Converter):
@@ -44,9 +44,13 @@ class StylesheetConverter(Converter):
             collects_ids=files.calls_id,
         )
 
+    def takes_turns(self, resource: Resource) -> bool:
+        """Whether it goes record by record."""
+        return bool(self.dataset.records) and resource.is_xml_file
+
     def convert(self, resource: Resource) -> Iterator[Output]:
-        if self.dataset.records and resource.is_xml_file:
-            return self._convert_records(resource, self.dataset.records)
+        if self.takes_turns(resource):
+            return self._convert_records(resource)
         return self._convert_whole(resource)
 
     def _convert_whole(self, resource: Resource) -> Iterator[Output]:
@@ -56,91 +60,80 @@ class StylesheetConverter(Converter):
             root = xhtml.parse(resource.page)
         else:
             root = self._reader.parse(resource, limits.STYLESHEET_INPUT_BYTES)
-        source = Input(root, resource.url, resource.group_id, resource)
         original = self._original(root, resource.url) if resource.is_xml_file else None
-        outputs = self._apply(source, original)
-        if outputs is None and not resource.document:
+        source = Input(resource.url, resource.group_id, resource, original)
+        result = self._transform(root, source)
+        if _is_empty(result) and not resource.document:
             raise UnusableInput(
                 f"the stylesheet {self._name} gave no document for its root, <{root.tag!s}>; "
                 "check the names and namespaces that it matches"
             )
-        yield from outputs or [Filtered(resource.url)]
+        yield from self._outputs(result, source)
 
-    def _convert_records(self, resource: Resource, name: str) -> Iterator[Output]:
+    def _convert_records(self, resource: Resource) -> Iterator[Output]:
+        name, ancestors = self.dataset.records, Ancestors()
+        assert name
         resource.rules.append(f"records: {name}, through {self._name}")
-        ancestors = Ancestors()
+        for run in resource.turns.runs(record_batches(self._reader, resource, name)):
+            pending = iter([(n, record, self._input(resource, n, record)) for n, record in run])
+            while outputs := self._convert_burst(pending, ancestors):
+                yield from outputs
 
-        def outputs_of(number: int, record: etree._Element) -> list[Output]:
-            key = self.dataset.key and _key_in(record, self.dataset.key)
-            url, group_id = resource.keyed(key) if key else resource.row(number)
-            try:
-                with guard((self._name, number)):
-                    original = self._original(record, url)  # first, since moving it may alter it
-                    source = Input(ancestors.around(record), url, group_id, resource)
-                    return self._apply(source, original) or [Filtered(url)]
-            except UnusableInput as error:
-                return [Rejected(url, str(error))]
-
-        for run in resource.turns.runs(named_records(self._reader, resource, name)):
-            yield from _in_bursts(starmap(outputs_of, run))
+    def _input(self, resource: Resource, number: int, record: etree._Element) -> Input:
+        key = self.dataset.key and _key_in(record, self.dataset.key)
+        url, group_id = resource.keyed(key) if key else resource.row(number)
+        return Input(url, group_id, resource, self._original(record, url))
 
     def _original(self, record: etree._Element, url: str) -> Original | None:
         return as_original(record, url) if self.dataset.keeps_xml_records else None
 
-    def _apply(self, source: Input, original: Original | None) -> list[Output] | None:
-        """None if the stylesheet wrote no element at all."""
+    def _convert_burst(self, records: Iterator[_Record], ancestors: Ancestors) -> list[Output]:
+        outputs: list[Output] = []
+        for result, source in self._transform_burst(records, ancestors):
+            try:
+                outputs += (
+                    [result] if isinstance(result, Rejected) else self._outputs(result, source)
+                )
+            except UnusableInput as error:
+                outputs.append(Rejected(source.url, str(error)))
+        return outputs
+
+    def _transform_burst(
+        self, records: Iterator[_Record], ancestors: Ancestors
+    ) -> list[tuple[_Result | Rejected, Input]]:
+        results: list[tuple[_Result | Rejected, Input]] = []
+        burst = Burst()
+        with guard_series() as series:
+            for number, record, source in records:
+                try:
+                    series.start((self._name, number))
+                    results.append((self._transform(ancestors.around(record), source), source))
+                except UnusableInput as error:
+                    results.append((Rejected(source.url, str(error)), source))
+                if burst.is_over():
+                    break
+        return results
+
+    def _transform(self, root: etree._Element, source: Input) -> _Result:
         try:
-            if self._type_out != AXML:
-                text = self._engine.serialized(source)
-                result = source.resource.derive(text, self._type_out, source.url)
-                result.group_id = source.group_id
-                return [result] if text.strip() else None
-            tops = self._engine.elements(source)
+            if self._type_out == AXML:
+                return self._engine.elements(root, source)
+            return self._engine.serialized(root, source)
         except StylesheetFailed as error:
             raise UnusableInput(f"the stylesheet {self._name} failed on it: {error}") from error
-        if not tops:
-            return None
-        elements = [own for top in tops for own in (top[:] if top.tag == "documentList" else [top])]
-        return [
-            self._document(own, source, original) for own in elements if isinstance(own.tag, str)
-        ]
 
-    def _document(
-        self, element: etree._Element, source: Input, original: Original | None
-    ) -> Document:
-        if element.tag != "document":
-            raise UnusableInput(
-                f"the stylesheet {self._name} wrote <{element.tag!s}> where <document> or "
-                "<documentList> must stand; for other output, set type_out"
-            )
-        document = document_xml.from_element(element)
-        if len(element) != len(document.fields) or not document.fields:
-            self._check_nothing_is_lost(element)
-        document.url = document.url or source.url
-        document.group_id = document.group_id or source.group_id
-        document.original = original
-        return document
-
-    def _check_nothing_is_lost(self, document: etree._Element) -> None:
-        strays = [f"<{own.tag!s}>" for own in document.iterchildren("*") if own.tag != "content"]
-        if not strays and document.find("content") is None and document.xpath("normalize-space()"):
-            strays = ["bare text"]
-        if strays:
-            raise UnusableInput(
-                f"the stylesheet {self._name} wrote {strays[0]} in a <document>, "
-                'which holds only <content name="..."> elements'
-            )
+    def _outputs(self, result: _Result, source: Input) -> Sequence[Output]:
+        if not isinstance(result, str):
+            return documents_in(result, source, self._name) or [Filtered(source.url)]
+        if _is_empty(result):
+            return [Filtered(source.url)]
+        derived = source.resource.derive(result, self._type_out, source.url)
+        derived.group_id = source.group_id
+        return [derived]
 
 
-def _in_bursts(results: Iterable[list[Output]]) -> Iterator[Output]:
-    """Writing after each record would push the engine out of the CPU's caches, and cost a tenth."""
-    held, until = list[Output](), monotonic() + _BURST_SECONDS
-    for outputs in results:
-        held += outputs
-        if monotonic() > until:
-            yield from held
-            held, until = [], monotonic() + _BURST_SECONDS
-    yield from held
+def _is_empty(result: _Result) -> bool:
+    return not (result.strip() if isinstance(result, str) else result)
 
 
 def _engine(files: StylesheetFiles, own: ConverterSettings) -> Engine:

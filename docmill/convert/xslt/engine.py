@@ -5,15 +5,16 @@ from typing import NamedTuple, Protocol
 from lxml import etree
 
 from docmill.convert.resource import Resource
+from docmill.original import Original
 
 
 class Input(NamedTuple):
     """What a stylesheet is working on: a whole resource, or one record of it."""
 
-    root: etree._Element
     url: str
     group_id: str
     resource: Resource
+    original: Original | None  # for its documents to keep
 
 
 class StylesheetFailed(Exception):
@@ -21,8 +22,8 @@ class StylesheetFailed(Exception):
 
 
 class Engine(Protocol):
-    def elements(self, source: Input) -> list[etree._Element]:
+    def elements(self, root: etree._Element, source: Input) -> list[etree._Element]:
         """The elements at the top of the result."""
 
-    def serialized(self, source: Input) -> str:
+    def serialized(self, root: etree._Element, source: Input) -> str:
         """The result as the stylesheet's xsl:output has it."""

@@ -63,18 +63,18 @@ class Libxslt:
                 f"The stylesheet {files.main} does not compile: {'; '.join(causes) or error}"
             ) from error
 
-    def elements(self, source: Input) -> list[etree._Element]:
-        if (first := self._apply(source).getroot()) is None:
+    def elements(self, root: etree._Element, source: Input) -> list[etree._Element]:
+        if (first := self._apply(root, source).getroot()) is None:
             return []
         return [first] if first.getnext() is None else [first, *first.itersiblings("*")]
 
-    def serialized(self, source: Input) -> str:
-        return re.sub(r"^<\?xml\s[^>]*>", "", str(self._apply(source)))
+    def serialized(self, root: etree._Element, source: Input) -> str:
+        return re.sub(r"^<\?xml\s[^>]*>", "", str(self._apply(root, source)))
 
-    def _apply(self, source: Input) -> Any:
+    def _apply(self, root: etree._Element, source: Input) -> Any:
         self._extensions.begin(source)
         try:
-            return self._transform(source.root, **self._params)
+            return self._transform(root, **self._params)
         except etree.XSLTApplyError as error:
             causes = (
                 entry.message

@@ -115,15 +115,15 @@ class Saxon:
             executable.set_parameter(name, value)
         return executable
 
-    def elements(self, source: Input) -> list[etree._Element]:
+    def elements(self, root: etree._Element, source: Input) -> list[etree._Element]:
         self._executable.set_property("!method", "xml")
         self._executable.set_property("!indent", "no")
-        result = re.sub(r"^\s*<!DOCTYPE[^>]*>", "", self.serialized(source))
+        result = re.sub(r"^\s*<!DOCTYPE[^>]*>", "", self.serialized(root, source))
         return list(
             etree.fromstring(f"<result>{result}</result>", _RESULT_PARSER).iterchildren("*")
         )
 
-    def serialized(self, source: Input) -> str:
+    def serialized(self, root: etree._Element, source: Input) -> str:
         metadata = b"".join(
             metadata_xml(source.resource, kind) for kind in source.resource.metadata
         )
@@ -132,7 +132,7 @@ class Saxon:
             self._executable.set_parameter(f"docmill-{name}", self._string(value))
         self._executable.clear_xsl_messages()
         try:
-            node = self._node(source.root)
+            node = self._node(root)
             self._executable.set_global_context_item(xdm_item=node)
             self._executable.set_initial_match_selection(xdm_value=node)
             return str(self._executable.apply_templates_returning_string(encoding="utf-8") or "")

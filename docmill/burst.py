@@ -1,0 +1,17 @@
+"""Take many records through one step before the next step begins.
+
+The code of all steps together does not fit the CPU's caches. Taking each record the whole way
+at once costs up to two fifths more.
+"""
+
+from time import monotonic
+
+_SECONDS = 0.003  # too short for what is held between two steps to fill memory
+
+
+class Burst:
+    def __init__(self) -> None:
+        self._end = monotonic() + _SECONDS
+
+    def is_over(self) -> bool:
+        return monotonic() > self._end
