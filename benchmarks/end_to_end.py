@@ -7,6 +7,7 @@ import ast
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
 
 from workloads import edit_one_record, make_records, options, require_equal, run, run_workflow
 
@@ -45,13 +46,17 @@ def compare(bench: Path, records: int, seed: int, cores: int) -> str:
         for own in (folder, again):
             make_records(bench, own, records, seed)
         ours, on_one_core = run_workflow(folder, cores), run_workflow(again, 1)
+        # Seconds are set against minutes, and the machine's speed drifts in that time.
+        samples = [stage_seconds(folder) for _ in range(2)]
         theirs, printed = run(bench / "baseline.py", folder, "--model", model)
+        samples += [stage_seconds(folder) for _ in range(2)]
+        our_stages = {name: median(own[name] for own in samples) for name in samples[0]}
         require_equal(folder / "results/bench", folder / "baseline")
         their_stages = ast.literal_eval(printed.rpartition("; ")[2])
         stages = "".join(
             f"\n  {name}, CPU: docmill {own:.2f} s, baseline {their_stages[name]:.1f} s, "
             f"ratio {their_stages[name] / own:.1f}"
-            for name, own in stage_seconds(folder).items()
+            for name, own in our_stages.items()
         )
         edit_one_record(folder, seed)
         edit = run_workflow(folder, cores)

@@ -31,9 +31,10 @@ class DocumentGraph(NamedTuple):
 
 def write_shard(shares: Mapping[Owner, Share], graph: Path, owners: Path) -> None:
     # The order of code points is also that of their UTF-8 bytes.
-    lines = sorted({line for share in shares.values() for line in share.lines})
-    graph.write_text("".join(lines), "utf-8", newline="")
-    numbers = {line: number for number, line in enumerate(lines)}
+    lines = sorted(set[str]().union(*(share.lines for share in shares.values())))
+    with graph.open("wb", _BLOCK) as statements:
+        statements.writelines(map(str.encode, lines))
+    numbers = dict(zip(lines, count()))
     with owners.open("w", encoding="utf-8") as stream:
         for owner, share in sorted(shares.items()):
             own = sorted(map(numbers.__getitem__, share.lines))

@@ -45,7 +45,10 @@ class RowReader:
         self._ways_down: list[tuple[etree.XPath, etree.XPath]] = []
         self._iterator = from_document(with_variables(iterator))
         self._references = [
-            replace_paths_from_above(with_variables(path), self._shared) for path in xpaths
+            "string()"  # passes to Python more quickly than the element
+            if path == "."
+            else replace_paths_from_above(with_variables(path), self._shared)
+            for path in xpaths
         ]
         self._all = self._over_rows("", *self._references)
 

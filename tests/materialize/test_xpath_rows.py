@@ -21,6 +21,12 @@ def test_a_relative_iterator_starts_at_the_document(iterator, count, path):
     assert len(rows(iterator, path)) == count
 
 
+@pytest.mark.parametrize("iterator", [".", "//h", "//@k", "//h/text()", "//d", "//comment()"])
+def test_a_row_s_own_text_is_the_same_on_both_engines(iterator):
+    xml = TREE.replace("<i>", "<!--note--><i>")
+    assert rows(iterator, ".", xml=xml) == rows(iterator, "string-join(.)", xml=xml) != []
+
+
 @pytest.mark.parametrize(
     "path",
     [
