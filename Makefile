@@ -2,6 +2,8 @@ PYTHON ?= python3
 CORES ?= all
 BENCH ?= ../shared/bench
 PAGES ?= ../shared/corpus/html
+# Debian's libxalan2-java, if it is installed.
+XALAN ?= $(if $(wildcard /usr/share/java/xalan2.jar),/usr/share/java/xalan2.jar:/usr/share/java/serializer.jar)
 BIN := .venv/bin
 
 .PHONY: run test setup lint bench
@@ -29,6 +31,7 @@ bench: setup .venv/peers/installed
 	PYTHONPATH=.venv/peers $(BIN)/python benchmarks/page_mapping.py $(PAGES)
 	PYTHONPATH=.venv/peers $(BIN)/python benchmarks/validation.py $(BENCH)
 	$(BIN)/python benchmarks/xml_records.py 50000 $(if $(XALAN),--xalan $(XALAN))
+	$(BIN)/python benchmarks/xml_records.py 400000 --words 500 --rounds 1
 	$(BIN)/python benchmarks/scale.py $(BENCH) 10000 100000
 	$(BIN)/python benchmarks/scale.py $(BENCH) 100000 --files
 	$(BIN)/python benchmarks/awkward.py

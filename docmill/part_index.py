@@ -2,9 +2,10 @@
 
 import json
 from collections.abc import Iterator
-from json.encoder import encode_basestring_ascii
 from pathlib import Path
 from typing import NamedTuple
+
+_as_json = json.JSONEncoder().encode
 
 
 class Entry(NamedTuple):
@@ -18,7 +19,7 @@ class Entry(NamedTuple):
 
     def to_line(self) -> bytes:
         group_id, digest, offset, length, original = self
-        quoted = encode_basestring_ascii(group_id)
+        quoted = _as_json(group_id)
         return f'[{quoted}, "{digest}", {offset}, {length}, "{original}"]\n'.encode()
 
 

@@ -159,6 +159,13 @@ def test_members_in_any_order_of_turns(names, archive, schedule):
     assert is_divided and account.filtered == names.count("skipped.txt")
 
 
+def test_records_are_numbered_through_the_blocks_of_a_long_file():
+    kinds = ["bad" if number % 333 == 0 else "long " * 300 for number in range(1, 1001)]
+    account, is_divided = same_on_three_cores("a.xml", records(kinds), keeps_xml_records=True)
+    assert is_divided and account.records == 997
+    assert [own["source"].partition("=")[2] for own in account.rejected] == ["333", "666", "999"]
+
+
 def test_compressed_records_are_divided():
     account, is_divided = same_on_three_cores("a.xml.gz", gzip.compress(records(["x"] * 500)))
     assert is_divided and account.records == 500
