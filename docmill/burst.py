@@ -6,7 +6,7 @@ at once costs up to two fifths more.
 
 from time import monotonic
 
-_SECONDS = 0.003  # too short for what is held between two steps to fill memory
+_SECONDS = 0.003  # a step makes little in that time, so little is held for the next
 
 
 class Burst:

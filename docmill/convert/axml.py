@@ -17,10 +17,11 @@ class AxmlWriter:
     def __init__(self, axml: BinaryIO, index: BinaryIO, originals: OriginalStore) -> None:
         self._axml, self._index, self._pages = axml, index, originals
         self._held: list[Document] = []
+        self._start_tag = b""  # which those share
         axml.write(document_xml.DECLARATION + b"<crawl-urls>\n")
 
-    def sizes(self) -> tuple[int, int]:
-        """Of the AXML and the index, with every document that has been given so far."""
+    def catch_up(self) -> tuple[int, int]:
+        """Write the documents that are held, and give the sizes of the AXML and the index."""
         self._write_held()
         return self._axml.tell(), self._index.tell()
 
@@ -55,15 +56,13 @@ class AxmlWriter:
 
     def _write_held(self) -> None:
         documents, self._held = self._held, []
-        texts = list(map(document_xml.to_bytes, documents))
-        originals = [self._pages.add(own.original) if own.original else "" for own in documents]
-        # The file's size changes with a record's neighbours, so it stays out of the hash.
-        contents = list(map(digest, texts, originals))
         offset = self._axml.tell()
-        for document, text, original, content in zip(
-            documents, texts, originals, contents, strict=True
-        ):
-            length = self._axml.write(self._start_tag + text.removeprefix(b"<document"))
+        for document in documents:
+            serialized = document_xml.to_bytes(document)
+            original = self._pages.add(document.original) if document.original else ""
+            # The file's size changes with a record's neighbours, so it stays out of the hash.
+            content = digest(serialized, original)
+            length = self._axml.write(self._start_tag + serialized.removeprefix(b"<document"))
             self._index.write(Entry(document.group_id, content, offset, length, original).to_line())
             offset += length
 

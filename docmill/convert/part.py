@@ -42,7 +42,7 @@ def convert_part(
         OriginalStore(outputs.originals, "w") as store,
     ):
         writer = AxmlWriter(axml, index, store)
-        turns = Turns(claims, process, lambda: Written(*writer.sizes(), len(account.rejected)))
+        turns = Turns(claims, process, lambda: Written(*writer.catch_up(), len(account.rejected)))
         conversion = _Conversion(pipeline, writer, account, turns, most_records)
         for item in takewhile(lambda _: conversion.wants_more(), items):
             conversion.add(item)

@@ -3,7 +3,7 @@ import itertools
 
 import pytest
 
-from docmill import burst
+from docmill import burst, document_xml
 from docmill.convert.axml import AxmlWriter
 from docmill.convert.resource import Resource
 from docmill.document import Document, Field
@@ -35,6 +35,21 @@ def test_slow_documents_are_not_held(writing, monkeypatch):
 
     writer.write(FILE, documents())
     assert written == [1, 2, 3]
+
+
+def test_held_documents_are_serialized_one_at_a_time(writing, monkeypatch):
+    """Many may share one large text."""
+    writer, _, index = writing
+    monkeypatch.setattr(burst, "monotonic", lambda: 0)
+    written, to_bytes = [], document_xml.to_bytes
+
+    def watched(own):
+        written.append(index.getvalue().count(b"\n"))
+        return to_bytes(own)
+
+    monkeypatch.setattr(document_xml, "to_bytes", watched)
+    writer.write(FILE, map(document, "abc"))
+    assert written == [0, 1, 2]
 
 
 def test_the_held_documents_of_a_failed_file_do_not_pass_to_the_next(writing, monkeypatch):

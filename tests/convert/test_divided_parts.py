@@ -3,6 +3,7 @@
 import gzip
 import os
 import tempfile
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -12,13 +13,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from stylesheets import module, one_field
 
-from docmill import part_index, plans
+from docmill import document_xml, part_index, plans
 from docmill.accounts import PartAccount
 from docmill.convert import limits, part_cores
 from docmill.convert.divided_part import convert_on_cores
 from docmill.convert.part_plan import plan_parts
 from docmill.convert.sources import Source
 from docmill.convert.turns import Claims
+from docmill.convert.xslt.libxslt import Libxslt
 from docmill.digests import file_digest
 from docmill.original_store import OriginalStore
 from docmill.part_files import PartFiles
@@ -195,6 +197,28 @@ def test_a_record_that_hangs_costs_only_itself():
     [rejection] = account.rejected
     assert is_divided and account.records == 80
     assert rejection["source"].endswith("?row=41") and "max_seconds" in rejection["reason"]
+
+
+def test_a_result_that_is_too_large_to_read_costs_only_its_record(monkeypatch):
+    read = document_xml.from_element
+
+    def read_or_run_out(element):
+        if "huge" in "".join(element.itertext()):
+            raise MemoryError
+        return read(element)
+
+    transform = Libxslt.elements
+
+    def slow_if_huge(engine, root, source):
+        time.sleep(0.05 * ("huge" in root.xpath("string()")))
+        return transform(engine, root, source)
+
+    monkeypatch.setattr(document_xml, "from_element", read_or_run_out)
+    monkeypatch.setattr(Libxslt, "elements", slow_if_huge)
+    account, _ = same_on_three_cores("a.xml", records(["x"] * 500 + ["huge"] + ["x"] * 50))
+    [rejection] = account.rejected
+    assert account.records == 550
+    assert rejection["source"].endswith("?row=501") and "max_memory_mb" in rejection["reason"]
 
 
 def test_the_limit_on_expansion_is_not_multiplied(monkeypatch):

@@ -76,9 +76,18 @@ def test_the_records_do_not_depend_on_where_blocks_end(root, block):
     expected = etree.fromstring(xml).xpath(f"//{named}[not(ancestor::{named})]")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(reading, "_BLOCK", block)
-        patch.setattr(reading, "_SMALL_FILE", 0)
         records = XmlReader(Entities(), keeps_comments=True).named_records(resource(xml), "d", "e")
         assert list(map(seen, records)) == list(map(seen, expected))
+
+
+def test_records_that_come_from_an_entity_are_all_found():
+    xml = '<!DOCTYPE db [<!ENTITY e "<d>e</d>">]><db>&e;<d>x</d>&e;&e;</db>'
+    assert [own.text for own in READER.named_records(resource(xml), "d")] == list("exee")
+
+
+def test_the_first_records_come_before_damage_further_on():
+    xml = "<db>" + "<d>text</d>" * 10_000 + "<d>cut o"
+    assert next(READER.named_records(resource(xml), "d")).text == "text"
 
 
 def test_a_long_record_is_not_searched_after_each_block(monkeypatch):

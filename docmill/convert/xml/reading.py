@@ -14,8 +14,6 @@ from docmill.convert.xml.entities import Entities
 from docmill.errors import TOO_DEEP, UnusableInput
 
 _BLOCK = 1 << 16
-_SMALL_FILE = 1 << 20
-_NO_TAG = "{none}none"
 _WIDE = {
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
@@ -61,21 +59,20 @@ class XmlReader:
 
     def root_children(self, resource: Resource) -> Iterator[etree._Element | str]:
         """Each child of the root, and any text between them. A child is freed on the next step."""
-        if _is_small(resource):
-            yield from _finished_children(self.parse(resource, _BLOCK), is_complete=True)
-            return
-        for root, is_complete in self._growing(resource, self._root_tag(resource)):
+        for root, is_complete in self._growing(resource):
             yield from _finished_children(root, is_complete)
 
     def named_records(self, resource: Resource, *names: str) -> Iterator[etree._Element]:
         return chain.from_iterable(self.record_batches(resource, *names))
 
     def record_batches(self, resource: Resource, *names: str) -> Iterator[list[etree._Element]]:
-        """The outermost elements of some names, in any namespace. Each batch is then freed."""
+        """The outermost elements of some names, in any namespace. Each batch is then freed.
+
+        The parser has finished with them, so they may be moved.
+        """
         patterns = [f"{{*}}{name.rpartition(':')[2]}" for name in names]
-        root_tag = self._root_tag(resource) if _is_longer_than(resource, _SMALL_FILE) else _NO_TAG
         was_open = None
-        for root, is_complete in self._growing(resource, root_tag):
+        for root, is_complete in self._growing(resource):
             open_record = None if is_complete else _last_record(root, patterns)
             if open_record is not None and open_record is was_open:
                 continue  # or a long record would be searched after each of its blocks
@@ -87,19 +84,19 @@ class XmlReader:
             if not is_complete:
                 _prune(root, open_record)
 
-    def _growing(self, resource: Resource, root_tag: str) -> Iterator[tuple[etree._Element, bool]]:
-        """The root after each block, and whether that was the last.
-
-        Python sees only the root's tag, since an event for each record doubles the parser's time.
-        """
+    def _growing(self, resource: Resource) -> Iterator[tuple[etree._Element, bool]]:
+        """The root as far as it has been parsed, block by block, and whether it is complete."""
         root = None
-        for event, element in self._parse(resource, ("start", "block"), root_tag, None):
+        if _is_small(resource):
+            events = self._parse(resource, ("block",), None, None)
+        else:  # Python sees only the root's tag: an event for each record doubles the time
+            events = self._parse(
+                resource, ("start", "block"), self.opening(resource, 1)[0].tag, None
+            )
+        for event, element in events:
             root = element if root is None else root
             if root is not None and event != "start":
                 yield root, event == "close"
-
-    def _root_tag(self, resource: Resource) -> str:
-        return str(self.opening(resource, 1)[0].tag)
 
     def _parse(
         self, resource: Resource, kinds: tuple[str, ...], tag: Any, limit: int | None
@@ -132,9 +129,7 @@ class XmlReader:
                 "collect_ids": self._collects_ids and not kinds,  # a repeated ID is then an error
             }
             lxml_kinds: Any = [kind for kind in kinds if kind != "block"]
-            parser = etree.XMLPullParser(
-                lxml_kinds or ["end"], tag=tag if kinds else _NO_TAG, **options
-            )
+            parser = etree.XMLPullParser(lxml_kinds, tag=tag, **options)
             parser.resolvers.add(resolver)
             size = 0
             try:
@@ -248,11 +243,11 @@ def _finished_children(root: etree._Element, is_complete: bool) -> Iterator[etre
 
 def _last_record(root: etree._Element, patterns: list[str]) -> etree._Element | None:
     """The record that the parser may still be adding to."""
-    last = root
-    while (child := next(reversed(last), None)) is not None:
-        last = child
-    around = [*last.iter(*patterns), *last.iterancestors(*patterns)]
-    return around[-1] if around else None
+    leaf = root
+    while (child := next(reversed(leaf), None)) is not None:
+        leaf = child
+    itself, above = leaf.iter(*patterns), leaf.iterancestors(*patterns)
+    return [None, *itself, *above][-1]
 
 
 def _outermost(root: etree._Element, patterns: list[str]) -> list[etree._Element]:

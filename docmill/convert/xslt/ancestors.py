@@ -12,7 +12,10 @@ class Ancestors:
         self._has_namespaces = False
 
     def around(self, record: etree._Element) -> etree._Element:
-        """The root of a tree that holds the record, until the next is given."""
+        """The root of a tree that holds the record, until the next is given.
+
+        It may take the record out of its own tree, so the parser must have finished with it.
+        """
         if (parent := record.getparent()) is None:
             return copy.copy(record)  # in lxml, a deep copy
         if parent is not self._parent:

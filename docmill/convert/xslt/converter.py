@@ -1,5 +1,6 @@
 """A user's stylesheet as a converter."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 
 from lxml import etree
@@ -24,6 +25,7 @@ from docmill.settings import ConverterSettings, ConvertSettings
 
 _Record = tuple[int, etree._Element, Input]  # with its number in the file
 _Result = list[etree._Element] | str  # the elements at its top, or its text for `type_out`
+_Transformed = tuple[_Result | Rejected, Input]
 
 
 class StylesheetConverter(Converter):
@@ -75,8 +77,11 @@ class StylesheetConverter(Converter):
         assert name
         resource.rules.append(f"records: {name}, through {self._name}")
         for run in resource.turns.runs(record_batches(self._reader, resource, name)):
-            pending = iter([(n, record, self._input(resource, n, record)) for n, record in run])
-            while outputs := self._convert_burst(pending, ancestors):
+            pending = deque((n, record, self._input(resource, n, record)) for n, record in run)
+            while pending:
+                # A large result takes long, so it is its burst's last, and keeps the blame.
+                with guard_series() as series:
+                    outputs = self._read_results(self._transform_burst(pending, ancestors, series))
                 yield from outputs
 
     def _input(self, resource: Resource, number: int, record: etree._Element) -> Input:
@@ -87,9 +92,23 @@ class StylesheetConverter(Converter):
     def _original(self, record: etree._Element, url: str) -> Original | None:
         return as_original(record, url) if self.dataset.keeps_xml_records else None
 
-    def _convert_burst(self, records: Iterator[_Record], ancestors: Ancestors) -> list[Output]:
+    def _transform_burst(
+        self, pending: deque[_Record], ancestors: Ancestors, series: guard_series
+    ) -> list[_Transformed]:
+        results: list[_Transformed] = []
+        burst = Burst()
+        while pending and not (results and burst.is_over()):
+            number, record, source = pending.popleft()
+            try:
+                series.start((self._name, number))
+                results.append((self._transform(ancestors.around(record), source), source))
+            except UnusableInput as error:
+                results.append((Rejected(source.url, str(error)), source))
+        return results
+
+    def _read_results(self, results: list[_Transformed]) -> list[Output]:
         outputs: list[Output] = []
-        for result, source in self._transform_burst(records, ancestors):
+        for result, source in results:
             try:
                 outputs += (
                     [result] if isinstance(result, Rejected) else self._outputs(result, source)
@@ -97,22 +116,6 @@ class StylesheetConverter(Converter):
             except UnusableInput as error:
                 outputs.append(Rejected(source.url, str(error)))
         return outputs
-
-    def _transform_burst(
-        self, records: Iterator[_Record], ancestors: Ancestors
-    ) -> list[tuple[_Result | Rejected, Input]]:
-        results: list[tuple[_Result | Rejected, Input]] = []
-        burst = Burst()
-        with guard_series() as series:
-            for number, record, source in records:
-                try:
-                    series.start((self._name, number))
-                    results.append((self._transform(ancestors.around(record), source), source))
-                except UnusableInput as error:
-                    results.append((Rejected(source.url, str(error)), source))
-                if burst.is_over():
-                    break
-        return results
 
     def _transform(self, root: etree._Element, source: Input) -> _Result:
         try:
