@@ -80,6 +80,19 @@ def test_the_records_do_not_depend_on_where_blocks_end(root, block):
         assert list(map(seen, records)) == list(map(seen, expected))
 
 
+@pytest.mark.parametrize("encoding", ["UTF-8", "Shift_JIS"])
+def test_the_opening_may_end_anywhere(encoding, monkeypatch):
+    xml = (
+        f'<?xml version="1.0" encoding="{encoding}"?>\r\n<!DOCTYPE db [<!-- it\'s ]> -->'
+        "<!ENTITY e \"]>'\"><?p ]>?>]><db><d a='&gt;>'>日本\r\n&e;&#65;<![CDATA[]]]]></d></db>"
+    ).encode(encoding)
+    file = Resource.of_bytes("file:///a.xml", "a.xml", "text/xml", xml)
+    for length in range(1, len(xml)):
+        monkeypatch.setattr(reading, "_OPENING", length)
+        found = [(own.get("a"), own.text) for own in READER.named_records(file, "d")]
+        assert found == [(">>", "日本\n]>'A]]")], length
+
+
 def test_records_that_come_from_an_entity_are_all_found():
     xml = '<!DOCTYPE db [<!ENTITY e "<d>e</d>">]><db>&e;<d>x</d>&e;&e;</db>'
     assert [own.text for own in READER.named_records(resource(xml), "d")] == list("exee")

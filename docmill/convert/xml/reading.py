@@ -14,6 +14,7 @@ from docmill.convert.xml.entities import Entities
 from docmill.errors import TOO_DEEP, UnusableInput
 
 _BLOCK = 1 << 16
+_OPENING = 1 << 11  # parsed first, since a caller often wants only the first tags
 _WIDE = {
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
@@ -131,11 +132,9 @@ class XmlReader:
             lxml_kinds: Any = [kind for kind in kinds if kind != "block"]
             parser = etree.XMLPullParser(lxml_kinds, tag=tag, **options)
             parser.resolvers.add(resolver)
-            size = 0
+            size, head = 0, _with_doctype(head.lstrip()) if needs_dtd else head.lstrip()
             try:
-                for block in chain(
-                    [_with_doctype(head.lstrip()) if needs_dtd else head.lstrip()], blocks
-                ):
+                for block in chain([head[:_OPENING], head[_OPENING:]], blocks):
                     if limit and (size := size + len(block)) > limit:
                         raise _too_large(limit)
                     parser.feed(block)
