@@ -1,10 +1,14 @@
-PYTHON ?= python3
+VERSION := $(shell cat .python-version)
+PYTHON ?= python$(VERSION)
+# For spaCy 3.8.4, a peer in the benchmarks, which has no build for a later one.
+OLD_PYTHON ?= python3.12
 CORES ?= all
 BENCH ?= ../shared/bench
 PAGES ?= ../shared/corpus/html
 # Debian's libxalan2-java, if it is installed.
 XALAN ?= $(if $(wildcard /usr/share/java/xalan2.jar),/usr/share/java/xalan2.jar:/usr/share/java/serializer.jar)
 BIN := .venv/bin
+IS_THE_VERSION = --version 2>/dev/null | grep --quiet --fixed-strings "Python $(VERSION)."
 
 .PHONY: run test setup lint bench
 
@@ -39,13 +43,13 @@ bench: setup .venv/peers/installed
 
 .venv/peers/installed: | setup
 	$(BIN)/pip install --quiet --no-deps --upgrade --target .venv/peers pyshifty==0.5.1 worph==0.1.11
-	$(PYTHON) -m venv .venv/old-spacy
+	$(OLD_PYTHON) -m venv .venv/old-spacy
 	.venv/old-spacy/bin/pip install --quiet spacy==3.8.4 click
 	touch $@
 
-.venv/installed: envs/requirements.txt pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "docmill needs Python 3.11 or later. Try: make PYTHON=python3.11")'
-	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+.venv/installed: .python-version envs/requirements.txt pyproject.toml
+	@$(PYTHON) $(IS_THE_VERSION) || { echo "docmill needs Python $(VERSION), and $(PYTHON) is not that. Try: make PYTHON=path/to/python$(VERSION)" >&2; exit 1; }
+	@test -x $(BIN)/pip && $(BIN)/python $(IS_THE_VERSION) || $(PYTHON) -m venv --clear .venv
 	$(BIN)/pip install --quiet --no-deps --requirement envs/requirements.txt
 	$(BIN)/pip install --quiet --no-deps --editable .
 	$(BIN)/python -m compileall -q docmill

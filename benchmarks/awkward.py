@@ -17,7 +17,7 @@ from workloads import JOINS_AND_RECURSION, run_workflow
 
 from docmill import logs
 
-Settings = dict[str, Any]
+type Settings = dict[str, Any]
 CHAINS = {
     "heading": [{"first": "h1"}, "text", "lowercase"],
     "links": [{"all": "a"}, {"attribute": "href"}, "surt"],

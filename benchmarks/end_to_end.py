@@ -9,7 +9,14 @@ import time
 from pathlib import Path
 from statistics import median
 
-from workloads import edit_one_record, make_records, options, require_equal, run, run_workflow
+from workloads import (
+    edit_one_record,
+    make_records,
+    options,
+    require_equal,
+    run_baseline,
+    run_workflow,
+)
 
 from docmill.enrich.entities import models
 from docmill.logs import collect_garbage_rarely
@@ -48,7 +55,7 @@ def compare(bench: Path, records: int, seed: int, cores: int) -> str:
         ours, on_one_core = run_workflow(folder, cores), run_workflow(again, 1)
         # Seconds are set against minutes, and the machine's speed drifts in that time.
         samples = [stage_seconds(folder) for _ in range(2)]
-        theirs, printed = run(bench / "baseline.py", folder, "--model", model)
+        theirs, printed = run_baseline(bench, folder, model)
         samples += [stage_seconds(folder) for _ in range(2)]
         our_stages = {name: median(own[name] for own in samples) for name in samples[0]}
         require_equal(folder / "results/bench", folder / "baseline")

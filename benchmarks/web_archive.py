@@ -10,14 +10,15 @@ import re
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
-from itertools import islice
+from itertools import batched
+from multiprocessing import get_context
 from pathlib import Path
 from xml.sax.saxutils import escape
 
 import trafilatura
 from samples import archive_pages
 from warcio import ArchiveIterator
-from workloads import make_records, options, require_equal, run, run_workflow
+from workloads import make_records, options, require_equal, run_baseline, run_workflow
 
 from docmill.document_xml import legal_text
 from docmill.enrich.entities import models
@@ -62,12 +63,13 @@ def as_record(url: str, html: bytes) -> str:
 
 def extract_records(folder: Path, cores: int) -> float:
     start = time.perf_counter()
-    with (folder / "pages.warc.gz").open("rb") as stream, ProcessPoolExecutor(cores) as pool:
+    pool = ProcessPoolExecutor(cores, get_context("fork"))  # whose workers import nothing again
+    with (folder / "pages.warc.gz").open("rb") as stream, pool:
         pages = (
             (own.rec_headers["WARC-Target-URI"], own.content_stream().read())
             for own in ArchiveIterator(stream)
         )
-        for number, batch in enumerate(iter(lambda: list(islice(pages, 250)), [])):
+        for number, batch in enumerate(batched(pages, 250, strict=False)):
             records = pool.map(as_record, *zip(*batch, strict=True), chunksize=10)
             xml = "".join(f"<doc>{record}</doc>" for record in records)
             (folder / f"records/{number}.xml").write_text(f"<docs>{xml}</docs>", "utf-8")
@@ -86,7 +88,7 @@ def main() -> None:
         write_archive(arguments.pages, arguments.count, arguments.seed, folder / "pages.warc.gz")
         ours = run_workflow(folder, arguments.cores)
         theirs = extract_records(folder, arguments.cores)
-        theirs += run(arguments.bench / "baseline.py", folder, "--model", model)[0]
+        theirs += run_baseline(arguments.bench, folder, model)[0]
         require_equal(folder / "results/bench", folder / "baseline")
     print(
         f"{arguments.count} pages, seed {arguments.seed}: docmill {ours:.1f} s, "

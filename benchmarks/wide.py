@@ -19,7 +19,7 @@ from workloads import DOCMILL, JOINS_AND_RECURSION, measure, run_workflow
 from docmill import logs
 from docmill.logs import Usage
 
-Figures = Iterator[tuple[str, str, Usage]]  # a case, an interface, and what it took
+type Figures = Iterator[tuple[str, str, Usage]]  # a case, an interface, and what it took
 USUAL = 1_000  # records or paragraphs
 STYLESHEET = Path(__file__).with_name("flatten.xsl").read_text()
 PLUGIN = """

@@ -22,6 +22,12 @@ JOINS_AND_RECURSION = {
     "shapes": str(SNAKEFILE.parent / "benchmarks/recursive.ttl"),
 }
 DOCMILL = Path(sys.executable).with_name("docmill")
+FORKING = """
+import multiprocessing, runpy, sys
+multiprocessing.set_start_method("fork")
+del sys.argv[0]
+runpy.run_path(sys.argv[0], run_name="__main__")
+"""
 
 
 def options(description: str | None) -> argparse.ArgumentParser:
@@ -40,6 +46,11 @@ def run(*arguments: object) -> tuple[float, str]:
     if done.returncode:
         sys.exit(done.stderr)
     return time.perf_counter() - start, done.stdout
+
+
+def run_baseline(bench: Path, folder: Path, model: Path) -> tuple[float, str]:
+    """Its workers are forked, as it was written for. By default they would import all again."""
+    return run("-c", FORKING, bench / "baseline.py", folder, "--model", model)
 
 
 def measure(command: Sequence[str | Path], output: Path) -> Usage:

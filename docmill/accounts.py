@@ -79,7 +79,7 @@ class PartAccount(Account):
     rejected: list[Rejection] = field(default_factory=list)
     kept_stale: list[str] = field(default_factory=list)  # pages that a refresh could not reach
 
-    def add(self, other: "PartAccount") -> None:
+    def add(self, other: PartAccount) -> None:
         self.filtered += other.filtered
         self.records += other.records
         self.keyed += other.keyed
@@ -139,7 +139,7 @@ class ValidationAccount(Account):
     def infos(self) -> int:
         return len(self.findings) - self.violations - self.warnings
 
-    def add(self, other: "ValidationAccount") -> None:
+    def add(self, other: ValidationAccount) -> None:
         self.focus_nodes += other.focus_nodes
         for shape, count in other.shapes.items():
             self.shapes[shape] = self.shapes.get(shape, 0) + count

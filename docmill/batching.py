@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    Numbers = Sequence[int] | NDArray[Any]
+type Numbers = Sequence[int] | NDArray[Any]
 
 
 def rank(key: str) -> int:
@@ -15,7 +15,7 @@ def rank(key: str) -> int:
     return int.from_bytes(hashlib.sha256(key.encode("utf-8", "surrogatepass")).digest()[:8])
 
 
-def batches(item_ranks: "Numbers", weights: "Numbers", limit: int) -> list[slice]:
+def batches(item_ranks: Numbers, weights: Numbers, limit: int) -> list[slice]:
     """Runs that weigh at most `limit`, unless one item alone weighs more.
 
     A run that is too heavy is cut before its item of lowest rank. Cuts keep a third of the limit

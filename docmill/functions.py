@@ -89,7 +89,7 @@ def load(*inputs: str | PathLike[str], **settings: Any) -> Iterator[Record]:
     entities = dataset.enrich.entities or EntitySettings()
 
     @cache
-    def finder() -> "EntityFinder":
+    def finder() -> EntityFinder:
         from docmill.enrich.entities.finder import EntityFinder  # spaCy is slow to import
 
         models.fetch_missing(entities.models.values())

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 # A key, and the text of a statement before and after the place of the parent's subject.
-Child = tuple[str, str, str]
+type Child = tuple[str, str, str]
 
 
 @dataclass

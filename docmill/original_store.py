@@ -5,16 +5,11 @@ A zip file would take longer over each small entry than converting the record di
 
 import json
 import os
-import sys
+from compression import zstd
 from pathlib import Path
 from typing import Literal, Self
 
 from docmill.original import Original
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 _PLACE_OF_INDEX = b"\n%020d"
 _WORTH_COMPRESSING = 2_000  # bytes
@@ -50,19 +45,19 @@ class OriginalStore:
             self._write(original.digest, zstd.compress(data, level=1) if is_large else data)
         return original.digest
 
-    def copy(self, source: "OriginalStore", name: str, document_id: str) -> None:
+    def copy(self, source: OriginalStore, name: str, document_id: str) -> None:
         """Take over an original as one of those that a joined document came from."""
         self._copy(source, name)
         self._of_document.setdefault(document_id, []).append(name)
 
-    def copy_all(self, source: "OriginalStore") -> None:
+    def copy_all(self, source: OriginalStore) -> None:
         for name in source._places:
             self._copy(source, name)
 
     def of_document(self, document_id: str) -> list[Original]:
         return list(map(self._read, dict.fromkeys(self._of_document.get(document_id, []))))
 
-    def _copy(self, source: "OriginalStore", name: str) -> None:
+    def _copy(self, source: OriginalStore, name: str) -> None:
         if name not in self._places:
             self._write(name, source._stored(name))
 

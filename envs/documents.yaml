@@ -1,19 +1,18 @@
 # For converting, splitting and summaries. The versions are those of requirements.txt.
 channels: [conda-forge, nodefaults]
 dependencies:
-  - python=3.11
+  - python=3.14
   - pip
   - pip:
-      - backports-zstd==1.9.0;python_version<'3.14'
       - brotlicffi==1.2.1.0
-      - chardet==7.8.0
+      - chardet==7.9.0
       - htmldate==1.11.0
       - ijson==3.6.0
       - jinja2==3.1.6
       - lxml==6.2.1
       - markdown-it-py==4.4.0
-      - mwparserfromhell==0.7.2
-      - numpy==2.4.6
+      - mwparserfromhell==0.7.3
+      - numpy==2.6.0
       - openpyxl==3.1.5
       - playwright==1.66.1
       - protego==0.7.0
@@ -22,7 +21,7 @@ dependencies:
       - pypdfium2==5.16.1
       - python-dateutil==4.0.0
       - pyyaml==6.0.5
-      - regex==2026.12.32
+      - regex==2027.1.6
       - resiliparse==2.1.0
       - saxonche==13.1.1
       - trafilatura==2.4.0

@@ -1,12 +1,11 @@
 # For mapping, merging and validation. The versions are those of requirements.txt.
 channels: [conda-forge, nodefaults]
 dependencies:
-  - python=3.11
+  - python=3.14
   - pip
   - pip:
-      - backports-zstd==1.9.0;python_version<'3.14'
-      - chardet==7.8.0
-      - jsonpath-rfc9535==1.0.1
+      - chardet==7.9.0
+      - jsonpath-rfc9535==2.0.2
       - lxml==6.2.1
       - morph-kgc==2.10.0
       - pandas==2.3.3

@@ -150,7 +150,7 @@ def _options(path: str | None, given: Sequence[str]) -> list[str]:
 def _error_in(said: str) -> str:
     if "LockException" in said:
         return _LOCKED
-    if mistake := re.search(r"^\S+: error: (.*)", said, re.M):
+    if mistake := re.search(r"^\S+ -m snakemake: error: (.*)", said, re.M):
         return f"docmill: {mistake[1]}"
     # A plugin may have printed something that looks like an error.
     start = re.search(r"^docmill: ", said, re.M) or _ERROR.search(said)

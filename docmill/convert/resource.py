@@ -24,7 +24,7 @@ from docmill.document import Document, Field
 from docmill.errors import UnusableInput
 from docmill.original import Original
 
-Opener = Callable[[], IO[bytes]]
+type Opener = Callable[[], IO[bytes]]
 _BLOCK = 1 << 20
 _SMALL_FILE = 1 << 16
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1a]")

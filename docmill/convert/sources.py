@@ -104,7 +104,7 @@ def _walk(folder: str, above: frozenset[str]) -> Iterator[str]:
             yield entry.path
 
 
-def _identify(url: str, path: str, digests: "_DigestCache") -> Source:
+def _identify(url: str, path: str, digests: _DigestCache) -> Source:
     try:
         status = os.stat(path)
         if not stat.S_ISREG(status.st_mode):

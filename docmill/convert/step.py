@@ -71,7 +71,7 @@ class Step:
         )
 
 
-def _stylesheet(own: ConverterSettings, dataset: ConvertSettings) -> "StylesheetConverter":
+def _stylesheet(own: ConverterSettings, dataset: ConvertSettings) -> StylesheetConverter:
     from docmill.convert.xslt.converter import StylesheetConverter
 
     return StylesheetConverter(own, dataset)

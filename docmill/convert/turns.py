@@ -9,11 +9,10 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from tempfile import TemporaryFile
-from typing import NamedTuple, Self, TypeVar
+from typing import NamedTuple, Self
 
 from docmill.isolation.guard import allow_for
 
-_Record = TypeVar("_Record")
 _LONGEST_RUN = 256  # records
 _SLOW_START = 64  # records for each one that a run grows by, so that a few are divided too
 
@@ -83,7 +82,9 @@ class Turns:
             self.is_mine = self._claims.owner(self.taken.count, self._process) == self._process
         return self.is_mine
 
-    def runs(self, batches: Iterable[list[_Record]]) -> Iterator[Iterable[tuple[int, _Record]]]:
+    def runs[Record](
+        self, batches: Iterable[list[Record]]
+    ) -> Iterator[Iterable[tuple[int, Record]]]:
         """This process's records, turn by turn, each with its number among all."""
         before = 0
         for batch in batches:

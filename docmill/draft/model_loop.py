@@ -70,7 +70,7 @@ class ModelLoop:
         try:
             verdict = json.loads(_unfenced(self.endpoint.ask(_REVIEW, question)))
             score, problems = float(verdict["score"]), verdict.get("problems", [])
-        except (ValueError, KeyError, TypeError):
+        except ValueError, KeyError, TypeError:
             trial.errors.append("The quality check gave no score.")
             return trial
         if not score >= _GOOD_SCORE:

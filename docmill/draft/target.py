@@ -13,7 +13,7 @@ from docmill.validate.built_in import shapes_files
 from docmill.validate.shapes_graph import check_shapes, read_shapes
 from docmill.validate.vocabulary import NAMESPACES, read_vocabulary
 
-PropertyPath = tuple[str, ...]
+type PropertyPath = tuple[str, ...]
 _SCHEMA = NAMESPACES[0]
 _DEEPEST = 3
 _OF_ANY_THING = (("name",), ("description",), ("image",))

@@ -31,7 +31,7 @@ def enrich_shard(
     account: Path,
 ) -> None:
     @cache
-    def finder() -> "EntityFinder":
+    def finder() -> EntityFinder:
         with deferring("spacy.cli.info:info"):  # spaCy is slow to import, its commands above all
             from docmill.enrich.entities.finder import EntityFinder
 

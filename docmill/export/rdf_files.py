@@ -14,7 +14,7 @@ from docmill.document_xml import DECLARATION, legal_text
 from docmill.errors import DocmillError
 from docmill.nquads import RDF_TYPE, split_literal, split_statement
 
-Triple = tuple[bytes, bytes, bytes]
+type Triple = tuple[bytes, bytes, bytes]
 _RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 _NAME = re.compile(r"[A-Za-z_]([\w.-]*[\w-])?", re.ASCII)
 _XML_NAME_AT_END = re.compile(r"[A-Za-z_][\w.-]*$", re.ASCII)

@@ -20,7 +20,7 @@ class Origin(NamedTuple):
     port: int
 
     @property
-    def upgraded(self) -> "Origin":
+    def upgraded(self) -> Origin:
         return Origin("https", self.host, 443) if self[::2] == ("http", 80) else self
 
 

@@ -3,7 +3,6 @@
 import threading
 from collections import defaultdict
 from collections.abc import Callable
-from typing import TypeVar
 from urllib.parse import quote, urljoin
 
 from docmill.convert.content_types import HTML, canonical
@@ -15,8 +14,7 @@ from docmill.fetch.snapshots import Snapshot, Snapshots
 from docmill.surt import surt
 
 _ASCII = bytes(range(0x21, 0x7F)).decode()
-Render = Callable[[str, Response], Response]
-Listing = TypeVar("Listing")
+type Render = Callable[[str, Response], Response]
 
 
 class Crawler:
@@ -41,7 +39,7 @@ class Crawler:
             url, lambda own: self._one(own, self._most_bytes, last_change, is_page=True)
         )
 
-    def listing(
+    def listing[Listing](
         self, url: str, most_bytes: int, read: Callable[[Snapshot], Listing], is_vital: bool
     ) -> Listing:
         """A sitemap or an archive's index, which is there for robots.

@@ -98,5 +98,5 @@ def _timestamp(lastmod: str) -> str:
         moment = datetime.fromisoformat(text if "T" in text else f"{text}T23:59:59")
         moment = moment if moment.tzinfo else moment.replace(tzinfo=timezone(timedelta(hours=-12)))
         return f"{moment.astimezone(UTC):%Y%m%d%H%M%S}"
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return ""

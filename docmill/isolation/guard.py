@@ -8,7 +8,7 @@ from typing import Self
 from docmill.errors import UnusableInput
 
 # An input's number, after the numbers of those that it lies in: archive, file, record.
-Position = tuple[int, ...]
+type Position = tuple[int, ...]
 OUT_OF_MEMORY = 113  # an exit status
 _BEATS, _CULPRIT, _SIZE, _LARGEST, _DEPTH, _NUMBERS = range(6)
 

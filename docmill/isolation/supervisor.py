@@ -18,7 +18,7 @@ from docmill.isolation import processes
 from docmill.isolation.guard import OUT_OF_MEMORY, Position, Progress, report_to
 from docmill.settings import Limits
 
-Job = Callable[[], object]
+type Job = Callable[[], object]
 NO_LIMITS = Limits(seconds=1e9, memory_mb=1e9)
 _POLL_SECONDS = 0.2
 _SECONDS_PER_BYTE = 5 / 1e6

@@ -1,6 +1,6 @@
 """What a source gives: rows, with the values of each reference."""
 
-Row = tuple[list[str], ...]
+type Row = tuple[list[str], ...]
 
 
 class FailedCell(list[str]):

@@ -9,14 +9,13 @@ from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal, InvalidOperation
 from itertools import accumulate, groupby, pairwise
-from typing import Any, TypeVar
+from typing import Any
 from unicodedata import category
 from urllib.parse import quote, unquote
 
 from docmill.materialize.prefixes import IDLAB, PREDEFINED
 from docmill.materialize.user_functions import Declared
 
-F = TypeVar("F", bound=Callable[..., Any])
 CORRECTED: Declared = {}
 
 _MONTHS = {"year": 12, "month": 1}
@@ -40,7 +39,9 @@ _DATE_FIELDS = dict(
 _DATE_PIECE = re.compile("'([^']*)'|" + "|".join(_DATE_FIELDS))
 
 
-def _declare(namespaces: tuple[str, ...], name: str, *parameters: str) -> Callable[[F], F]:
+def _declare[F: Callable[..., Any]](
+    namespaces: tuple[str, ...], name: str, *parameters: str
+) -> Callable[[F], F]:
     """The parameters are named in the order of the Python function's."""
 
     def declare(function: F) -> F:
@@ -51,7 +52,7 @@ def _declare(namespaces: tuple[str, ...], name: str, *parameters: str) -> Callab
     return declare
 
 
-def _grel(name: str, *parameters: str) -> Callable[[F], F]:
+def _grel[F: Callable[..., Any]](name: str, *parameters: str) -> Callable[[F], F]:
     return _declare((PREDEFINED["grel"],), name, *parameters)
 
 

@@ -5,7 +5,7 @@ from datetime import date, time
 from decimal import Decimal
 from typing import Any
 
-Result = str | list["Result"] | None
+type Result = str | list[Result] | None
 
 
 def as_result(returned: Any) -> Result:

@@ -4,11 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, fields, is_dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import TypeVar
 
 DOCUMENT = "__DOCUMENT__"
 XHTML = "__XHTML__"
-T = TypeVar("T")
 
 
 class Token(StrEnum):
@@ -44,7 +42,7 @@ class Template:
 @dataclass(frozen=True)
 class Call:
     function: str
-    arguments: tuple[tuple[str, "Value"], ...]
+    arguments: tuple[tuple[str, Value], ...]
     line: int = 0
 
 
@@ -130,7 +128,7 @@ class Mapping:
         return list(find(Reference, (own, asked), skip="parent_keys"))
 
 
-def find(kind: type[T], rule: object, skip: str = "") -> Iterator[T]:
+def find[T](kind: type[T], rule: object, skip: str = "") -> Iterator[T]:
     """Everything of one kind within a rule, except under the attribute `skip`."""
     if isinstance(rule, kind):
         yield rule

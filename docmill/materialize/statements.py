@@ -153,4 +153,4 @@ def _endings(table: Table, graphs: Sequence[TermMap]) -> Column:
 
 
 def _each(*columns: list[list[Any]]) -> Iterator[tuple[Any, ...]]:
-    return chain.from_iterable(map(product, *columns))
+    return chain.from_iterable(map(product, *columns, strict=True))

@@ -23,7 +23,7 @@ from docmill.materialize.rules import (
     Value,
 )
 
-Column = list[list[str]]  # any number of values for each row
+type Column = list[list[str]]  # any number of values for each row
 
 
 class Origin(NamedTuple):

@@ -10,7 +10,7 @@ from typing import Any
 
 from docmill.loading import blaming
 
-Declared = dict[str, tuple[Callable[..., Any], dict[str, str]]]
+type Declared = dict[str, tuple[Callable[..., Any], dict[str, str]]]
 
 
 @cache

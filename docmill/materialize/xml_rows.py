@@ -7,7 +7,7 @@ from lxml import etree
 from docmill.materialize.cells import FailedCell, Row
 from docmill.materialize.xpath import RowReader, problem_with
 
-ReadRows = Callable[[etree._Element, str, str], list[Row]]  # from a root, its URL and its id
+type ReadRows = Callable[[etree._Element, str, str], list[Row]]  # from a root, its URL and its id
 
 
 def row_reader(iterator: str, paths: Sequence[str], prefixes: Mapping[str, str]) -> ReadRows:

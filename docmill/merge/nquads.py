@@ -60,5 +60,5 @@ def _in_order(sources: Sequence[Iterator[list[bytes]]]) -> Iterator[list[bytes]]
                 block += next(source, []) if sum(map(len, block)) < _BLOCK else []
         held = [pair for pair in held if pair[0]]
         lines.sort()
-        yield list(compress(lines, map(ne, lines, [written, *lines])))
+        yield list(compress(lines, map(ne, lines, [written, *lines], strict=False)))
         written = last

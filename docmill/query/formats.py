@@ -8,7 +8,7 @@ from typing import Any, TextIO
 
 from pyoxigraph import BlankNode, Literal, NamedNode, QuerySolutions
 
-Rows = Iterable[Sequence[Any]]
+type Rows = Iterable[Sequence[Any]]
 _XSD_STRING = "http://www.w3.org/2001/XMLSchema#string"
 _WIDEST_CELL = 100
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
@@ -40,7 +40,7 @@ def _table(names: list[str], rows: Rows, stream: TextIO) -> None:
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     cells.insert(1, ["-" * width for width in widths])
     for row in cells:
-        print("  ".join(map(str.ljust, row, widths)).rstrip(), file=stream)
+        print("  ".join(map(str.ljust, row, widths, strict=True)).rstrip(), file=stream)
 
 
 def _cell(term: Any) -> str:

@@ -9,8 +9,10 @@ from docmill.document_graphs import DocumentGraph
 from docmill.nquads import split_literal, split_statement
 from docmill.report.source_files import SourceFiles
 
-Documents = Callable[[Callable[[bytes], bool]], Iterable[DocumentGraph]]  # with the lines that pass
-Owners = dict[tuple[str | None, ...], set[tuple[str, str]]]
+type Documents = Callable[
+    [Callable[[bytes], bool]], Iterable[DocumentGraph]
+]  # with the lines that pass
+type Owners = dict[tuple[str | None, ...], set[tuple[str, str]]]
 
 
 def traced(

@@ -27,7 +27,7 @@ _LONGEST_LITERAL = 240
 _LONGEST_JSONLD = 8_000
 
 # A stretch of text, and the type and IRI of the entity that it is, or two empty strings.
-Span = tuple[str, str, str]
+type Span = tuple[str, str, str]
 
 
 class SampleField(TypedDict):

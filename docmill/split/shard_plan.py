@@ -8,7 +8,7 @@ import json
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import batched
 from pathlib import Path
 
 import numpy as np
@@ -68,7 +68,7 @@ def _write(assigned: Iterator[tuple[int, tuple[bytes, Entry]]], plan: Path) -> N
     plan.mkdir(parents=True, exist_ok=True)
     hashes = defaultdict[int, "hashlib._Hash"](hashlib.sha256)
     sizes = Counter[int]()
-    while held := list(islice(assigned, _ENTRIES_HELD)):
+    for held in batched(assigned, _ENTRIES_HELD, strict=False):
         lines = defaultdict(list)
         for number, (files, entry) in held:
             hashes[number].update(entry.digest.encode())

@@ -76,8 +76,8 @@ _UNSET = (None, None)  # what pySHACL takes CONSTRAINT_PARAMS to be until its fi
 _PARAMETERS = set(ALL_CONSTRAINT_PARAMETERS), CONSTRAINT_PARAMETERS_MAP  # a list is slow to search
 _PROBE = URIRef("urn:docmill:probe")
 
-Values = dict[Node, set[Node]]  # the value nodes of each focus node
-Report = tuple[str, "_Pending", list[Any]]  # in place of pySHACL's text, node and triples
+type Values = dict[Node, set[Node]]  # the value nodes of each focus node
+type Report = tuple[str, _Pending, list[Any]]  # in place of pySHACL's text, node and triples
 
 # rdflib logs a traceback for each ill-typed literal, which the report covers.
 logging.getLogger("rdflib.term").setLevel(logging.ERROR)
@@ -248,7 +248,7 @@ class _Pending:
     focus: Node
     value: Node | None
     result: Result | None = None
-    details: Sequence["_Pending"] = ()
+    details: Sequence[_Pending] = ()
 
     def worded(self, data: Graph) -> Result:
         if self.result is None:

@@ -12,7 +12,7 @@ from rdflib.term import Node
 from docmill.nquads import split_literal, split_statement
 from docmill.validate.lexical_forms import exact
 
-Index = dict[bytes, list[bytes]]
+type Index = dict[bytes, list[bytes]]
 _NO_CONTEXTS = ()
 _JSON = json.JSONDecoder(strict=False)
 _NAME = URIRef("urn:docmill:data")

@@ -23,7 +23,7 @@ class Result(NamedTuple):
     focus: Node
     value: Node | None
     messages: Sequence[Node]
-    details: Sequence["Result"] = ()
+    details: Sequence[Result] = ()
 
 
 class Outcome(NamedTuple):

@@ -27,7 +27,7 @@ _DATATYPES = {
     "#integer": "Integer",
 }
 
-Relation = defaultdict[str, set[str]]
+type Relation = defaultdict[str, set[str]]
 
 
 @dataclass

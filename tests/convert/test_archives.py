@@ -88,6 +88,14 @@ def test_a_member_with_a_bad_checksum_spares_the_others():
     assert len(converted.documents) == 1 and "CRC" in converted.reasons[0]
 
 
+def test_a_damaged_zstandard_member_spares_the_others():
+    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_ZSTANDARD) as archive:
+        archive.writestr("a.txt", "first")
+        archive.writestr("b.txt", "second")
+    converted = convert_bytes(data.getvalue().replace(b"\x28\xb5", b"\0\0", 1), "a.zip")
+    assert len(converted.documents) == 1 and "damaged" in converted.reasons[0]
+
+
 def test_expansion_and_nesting_are_limited(monkeypatch):
     monkeypatch.setattr(limits, "EXPANSION_ALWAYS_ALLOWED", 2_000_000)
     piece = gzip.compress(b"a" * 900_000)

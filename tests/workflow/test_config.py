@@ -61,3 +61,5 @@ def test_all_pins_agree():
     in_conda = {pin for own in environments for pin in own["dependencies"][-1]["pip"]}
     declared = tomllib.loads((HOME / "pyproject.toml").read_text())["project"]["dependencies"]
     assert in_conda and in_conda | {pin for pin in declared if "==" in pin} <= pins
+    python = f"python={(HOME / '.python-version').read_text().strip()}"
+    assert {own["dependencies"][0] for own in environments} == {python}

@@ -6,6 +6,7 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Iterator
+from compression import zstd
 from contextlib import contextmanager
 
 from docmill.errors import UnusableInput, is_machine_trouble
@@ -17,6 +18,7 @@ DAMAGE = (
     struct.error,
     zlib.error,
     lzma.LZMAError,
+    zstd.ZstdError,
     zipfile.BadZipFile,
     tarfile.TarError,
 )

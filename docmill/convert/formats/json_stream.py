@@ -9,8 +9,8 @@ from docmill.errors import UnusableInput
 from docmill.json_fields import check_depth
 
 ITEM = None  # in a path, stands for any item of an array
-Path = tuple[str | None, ...]
-Events = Iterator[tuple[str, Any]]
+type Path = tuple[str | None, ...]
+type Events = Iterator[tuple[str, Any]]
 
 
 def dotted(path: Path) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from statistics import median_high
 
-Row = list[str]
+type Row = list[str]
 _NUMBER = re.compile(r"[-+($€£]*\d[\d.,:/ T-]*[%)]?|-?\.\d+")
 _NEVER_A_NAME = re.compile(r"[^@\s]+@[\w.-]+\.\w+|https?://[^\s#]+|n/a|null", re.I)
 _YEAR = r"(19|20)\d\d"

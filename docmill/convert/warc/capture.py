@@ -41,7 +41,7 @@ class Capture(NamedTuple):
         return self.kind == REVISIT and not self.payload_at
 
     @classmethod
-    def from_json(cls, values: list[Any]) -> "Capture":
+    def from_json(cls, values: list[Any]) -> Capture:
         own = cls(*values)
         return own._replace(
             place=Place(*own.place), payload_at=own.payload_at and Place(*own.payload_at)

@@ -18,7 +18,7 @@ from docmill.document import Field
 from docmill.errors import UnusableInput
 from docmill.surt import surt
 
-OpenArchive = Callable[[Place], AbstractContextManager[IO[bytes]]]
+type OpenArchive = Callable[[Place], AbstractContextManager[IO[bytes]]]
 _LARGEST_RECORD = limits.WHOLE_FILE_BYTES + limits.MB
 
 

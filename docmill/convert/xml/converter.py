@@ -21,7 +21,7 @@ from docmill.document_xml import DECLARATION
 from docmill.errors import UnusableInput
 from docmill.original import NAME_FINDER, Original
 
-Selection = Callable[[XmlReader], Iterable[etree._Element | str]]
+type Selection = Callable[[XmlReader], Iterable[etree._Element | str]]
 _CHILDREN_SAMPLED = 200
 _OPENING_TAGS = 3
 _ROOT_AS_DOCUMENT = "root-element-as-document"

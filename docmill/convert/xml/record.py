@@ -10,7 +10,7 @@ from docmill.convert.xml.fields import readable_text, remaining_fields
 from docmill.dates import iso_date, month_number
 from docmill.document import Field
 
-Reader = Callable[[etree._Element], str]
+type Reader = Callable[[etree._Element], str]
 _YEAR_AND_MONTH = re.compile(r"(?<!\d)(\d{4})(?:-(0[1-9]|1[0-2])(?!\d))?")
 
 

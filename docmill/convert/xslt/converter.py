@@ -23,9 +23,9 @@ from docmill.isolation.guard import guard_series
 from docmill.original import Original
 from docmill.settings import ConverterSettings, ConvertSettings
 
-_Record = tuple[int, etree._Element, Input]  # with its number in the file
-_Result = list[etree._Element] | str  # the elements at its top, or its text for `type_out`
-_Transformed = tuple[_Result | Rejected, Input]
+type _Record = tuple[int, etree._Element, Input]  # with its number in the file
+type _Result = list[etree._Element] | str  # the elements at its top, or its text for `type_out`
+type _Transformed = tuple[_Result | Rejected, Input]
 
 
 class StylesheetConverter(Converter):

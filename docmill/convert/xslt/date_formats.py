@@ -54,7 +54,7 @@ _BY_CODE = {code: meaning for codes, meaning in _CODES.items() for code in codes
 def format_seconds(seconds: str, form: str = "%Y-%m-%dT%H:%M:%S%z") -> str:
     try:
         moment = _EPOCH + timedelta(seconds=float(seconds))
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return ""
     # The C library would take %s in the machine's own time zone.
     epoch = str(int(moment.timestamp()))
@@ -68,7 +68,7 @@ def parse_to_seconds(text: str, form: str = "", zone: str = "") -> float:
         return moment.replace(
             tzinfo=moment.tzinfo or _zone(zone or "UTC"), microsecond=0
         ).timestamp()
-    except (ValueError, KeyError, OverflowError):
+    except ValueError, KeyError, OverflowError:
         return 0
 
 

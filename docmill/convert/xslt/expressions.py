@@ -24,10 +24,10 @@ class Brackets:
 
     opener: str
     name: str
-    arguments: list["Expression"]
+    arguments: list[Expression]
 
 
-Expression = list[str | Brackets]
+type Expression = list[str | Brackets]
 
 
 def parse(text: str) -> Expression:

@@ -14,7 +14,7 @@ _IN_REPLACEMENT = re.compile(r"\\(.)|\$(\d)(\d?)|\$\{(\w+)\}", re.DOTALL)
 
 
 def replace(text: str, pattern: str, replacement: str, options: str = "") -> str:
-    def expand(match: "regex.Match[str]") -> str:
+    def expand(match: regex.Match[str]) -> str:
         def fill(mark: re.Match[str]) -> str:
             escaped, digit, second_digit, name = mark.groups()
             if escaped:
@@ -49,7 +49,7 @@ def _from_wildcard(wildcard: str) -> str:
 
 
 @lru_cache(maxsize=256)
-def _compile(pattern: str, options: str) -> "regex.Pattern[str]":
+def _compile(pattern: str, options: str) -> regex.Pattern[str]:
     import regex  # slow to import, and few stylesheets need it
 
     def translate(mark: re.Match[str]) -> str:

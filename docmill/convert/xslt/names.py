@@ -8,7 +8,7 @@ from lxml import etree
 from docmill.convert.xslt.files import XSL
 from docmill.errors import suggestion
 
-Name = tuple[str | None, str]
+type Name = tuple[str | None, str]
 _ELEMENTS = frozenset(
     "apply-imports apply-templates attribute attribute-set call-template choose comment copy "
     "copy-of decimal-format element fallback for-each if import include key message "

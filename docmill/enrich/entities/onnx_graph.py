@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from docmill.enrich.entities.onnx_messages import messages
 
-Matrix = NDArray[np.float32]
+type Matrix = NDArray[np.float32]
 INPUT = "input"
 TO_THE_END = 2**62
 _OPERATOR_SETS = [{"domain": "", "version": 20}, {"domain": "com.microsoft", "version": 1}]

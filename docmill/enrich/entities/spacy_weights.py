@@ -10,7 +10,7 @@ from spacy.attrs import NORM
 from spacy.language import Language
 from spacy.tokens import Doc
 
-Array = NDArray[Any]
+type Array = NDArray[Any]
 
 _ARCHITECTURES = [
     "spacy.TransitionBasedParser.v2",

@@ -39,11 +39,11 @@ class Element:
     def _scope(self) -> Any:
         return self._tree.document if self.is_page else self._node
 
-    def select(self, selector: str) -> list["Element"]:
+    def select(self, selector: str) -> list[Element]:
         # Without the slice, each step of the loop would start from the first match again.
         return [Element(node, self._tree) for node in self._scope.query_selector_all(selector)[:]]
 
-    def first(self, selector: str) -> "Element | None":
+    def first(self, selector: str) -> Element | None:
         node = self._scope.query_selector(selector)
         return None if node is None else Element(node, self._tree)
 

@@ -5,7 +5,7 @@ from base64 import b64encode
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self
 
 from docmill.document import Document, Entity
 from docmill.enrich.functions.elements import Element
@@ -13,9 +13,8 @@ from docmill.enrich.functions.function import Function
 from docmill.errors import DocmillError, is_machine_trouble
 from docmill.original import Original
 
-T = TypeVar("T")
 _RESERVED = ("record", "errors", "document")
-FindEntities = Callable[[str], Sequence[Entity]]
+type FindEntities = Callable[[str], Sequence[Entity]]
 
 
 class Failure(NamedTuple):
@@ -27,10 +26,10 @@ class Failure(NamedTuple):
 @dataclass(eq=False)
 class Node:
     value: Any
-    record: "Record"
-    payload: "Node | None" = None  # the one that it derives from
+    record: Record
+    payload: Node | None = None  # the one that it derives from
     original: Original | None = None  # if it is a payload
-    results: dict[Hashable, "Result"] = field(default_factory=dict)
+    results: dict[Hashable, Result] = field(default_factory=dict)
     is_shown: bool = False
 
     @cached_property
@@ -49,14 +48,14 @@ class Node:
     def text(self) -> str:
         return self.original.text if self.original else as_text(self.value)
 
-    def _child(self, value: Any) -> "Node":
+    def _child(self, value: Any) -> Node:
         if not isinstance(value, Original):
             return Node(value, self.record, self.payload)
         node = Node(value.payload, self.record, original=value)
         node.payload = node
         return node
 
-    def apply(self, function: Function[Any]) -> list["Node"]:
+    def apply(self, function: Function[Any]) -> list[Node]:
         if function.step not in self.results:
             try:
                 computed = function.compute(self)
@@ -77,7 +76,7 @@ class Node:
             self.results[function.step] = Result(function.name, nodes, isinstance(computed, list))
         return self.results[function.step].nodes
 
-    def follow(self, function: Function[Any], skip: int = 0) -> list["Node"]:
+    def follow(self, function: Function[Any], skip: int = 0) -> list[Node]:
         """Run a function and its sources from here, apart from the first `skip` of them."""
         if len(function.steps) == skip:
             return [self]
@@ -111,10 +110,10 @@ class Record:
         capture = self.originals[0].capture if self.originals else {}
         return {"url": self.url, "id": self.document.id, **capture.get("record", {})}
 
-    def values(self, function: Function[T]) -> list[T]:
+    def values[T](self, function: Function[T]) -> list[T]:
         return [node.value for node in self.root.follow(function)]
 
-    def value(self, function: Function[T]) -> T | None:
+    def value[T](self, function: Function[T]) -> T | None:
         """The first value, if there is one."""
         return next(iter(self.values(function)), None)
 

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, replace
 from itertools import takewhile
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from docmill.enrich.functions.function import Function
 from docmill.enrich.functions.record import Node
 
-Members = dict[str, Function[Any]]
+type Members = dict[str, Function[Any]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,10 +43,7 @@ def Values(
     return _at(_Tuples(name, lambda _: None), anchor, members)
 
 
-F = TypeVar("F", bound=_Tuples)
-
-
-def _at(tuples: F, anchor: Function[Any] | None, members: Members) -> F:
+def _at[F: _Tuples](tuples: F, anchor: Function[Any] | None, members: Members) -> F:
     depth = len(anchor.steps) if anchor else 0
 
     def collect(node: Node) -> dict[str, Any]:

@@ -21,7 +21,7 @@ _PARTICULARS = re.compile(
     r"""(?<!\w)(?:'[^']*'|"[^"]*")|\w+://\S+|(?<!status )(?<![\w-])\d[\d,.]*\b"""
 )
 
-Record = dict[str, Any]
+type Record = dict[str, Any]
 
 
 @dataclass

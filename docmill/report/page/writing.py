@@ -35,7 +35,9 @@ def write_page(
     provenance: Sequence[Path],
     destination: Path,
 ) -> None:
-    files = map(DatasetFiles, summaries, findings, rejected, dropped, surveys, provenance)
+    files = map(
+        DatasetFiles, summaries, findings, rejected, dropped, surveys, provenance, strict=True
+    )
     datasets = [(json.loads(own.summary.read_bytes()), own) for own in files]
     datasets.sort(key=lambda own: list(VERDICTS).index(own[0]["conforms"]))
     shown, others = datasets[:_MOST_DATASETS], datasets[_MOST_DATASETS:]
