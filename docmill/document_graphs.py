@@ -1,7 +1,7 @@
 """Which of a shard's statements each document gave."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import compress, count
 from pathlib import Path
@@ -19,7 +19,7 @@ class Owner(NamedTuple):
 
 @dataclass
 class Share:
-    lines: set[str] = field(default_factory=set)
+    lines: set[int] = field(default_factory=set)  # by their place among the shard's
     children: set[Child] = field(default_factory=set)
 
 
@@ -29,12 +29,14 @@ class DocumentGraph(NamedTuple):
     lines: list[bytes]  # sorted, as in graph.nq
 
 
-def write_shard(shares: Mapping[Owner, Share], graph: Path, owners: Path) -> None:
+def write_shard(
+    lines: Sequence[str], shares: Mapping[Owner, Share], graph: Path, owners: Path
+) -> None:
     # The order of code points is also that of their UTF-8 bytes.
-    lines = sorted(set[str]().union(*(share.lines for share in shares.values())))
+    order = sorted(range(len(lines)), key=lines.__getitem__)
     with graph.open("wb", _BLOCK) as statements:
-        statements.writelines(map(str.encode, lines))
-    numbers = dict(zip(lines, count()))
+        statements.writelines(map(str.encode, map(lines.__getitem__, order)))
+    numbers = dict(zip(order, count()))
     with owners.open("w", encoding="utf-8") as stream:
         for owner, share in sorted(shares.items()):
             own = sorted(map(numbers.__getitem__, share.lines))

@@ -1,10 +1,17 @@
 """What a source gives: rows, with the values of each reference."""
 
-type Row = tuple[list[str], ...]
+from typing import Self
+
+type Cell = tuple[str, ...]
+type Row = tuple[Cell, ...]
 
 
-class FailedCell(list[str]):
+class FailedCell(tuple[str, ...]):
     """No values, because the reference failed on this row."""
 
-    def __init__(self, reason: str) -> None:
-        self.reason = reason
+    reason: str
+
+    def __new__(cls, reason: str) -> Self:
+        cell = super().__new__(cls)
+        cell.reason = reason
+        return cell

@@ -41,7 +41,7 @@ def read_rows(
     rows: list[Row] = []
     surplus = {}
     for row in islice(table, 1 - above, None):
-        rows.append(tuple([row[i]] if i < len(row) and row[i] else [] for i in places))
+        rows.append(tuple((row[i],) if i < len(row) and row[i] else () for i in places))
         if any(map(str.strip, row[width:])):
             surplus[len(rows)] = separator.join(row[width:])
     return rows, surplus

@@ -53,7 +53,7 @@ class Extraction:
     ) -> list[tuple[Origin, Row]]:
         if nulls := self.source.nulls:
             rows = (
-                tuple(cell and [text for text in cell if text not in nulls] for cell in row)
+                tuple(cell and tuple(text for text in cell if text not in nulls) for cell in row)
                 for row in rows
             )
         added = [(Origin(document_id, url, part, n, base), row) for n, row in enumerate(rows, 1)]

@@ -55,7 +55,7 @@ def read_rows(text: str, iterator: Reference, paths: Sequence[str], is_lines: bo
     find_rows, queries = compile_path(iterator), [compile_path(Reference(path)) for path in paths]
     return [
         tuple(
-            [text for value in _values(path, query, row) if (text := _text(value))]
+            tuple(filter(None, map(_text, _values(path, query, row))))
             for path, query in zip(paths, queries, strict=True)
         )
         for root in roots

@@ -12,6 +12,7 @@ from docmill.digests import digest
 from docmill.document_graphs import Owner, Share, write_shard
 from docmill.joins import JoinSides
 from docmill.materialize.extraction import Extraction
+from docmill.materialize.numbering import numbering
 from docmill.materialize.rules import (
     XHTML,
     Join,
@@ -34,6 +35,7 @@ class Statements:
         self, mapping: Mapping, extractions: Iterable[Extraction], base_iri: str | None
     ) -> None:
         self.account = MappingAccount()
+        self._lines: dict[str, int] = numbering()
         self._shares: dict[Owner, Share] = defaultdict(Share)
         self._parents: set[tuple[str, str]] = set()
         self._mapping = mapping
@@ -46,14 +48,13 @@ class Statements:
             self._account_for(extraction, table)
 
     def save(self, graph: Path, joins: Path, owners: Path, account: Path) -> None:
-        write_shard(self._shares, graph, owners)
+        write_shard(list(self._lines), self._shares, graph, owners)
         self._sides().save(joins)
         self.account.save(account)
 
     def joined(self) -> list[str]:
         """All lines, sorted, for when there are no other rows to join with."""
-        lines = (line for share in self._shares.values() for line in share.lines)
-        return sorted({*lines, *self._sides().statements()})
+        return sorted({*self._lines, *self._sides().statements()})
 
     def _sides(self) -> JoinSides:
         return JoinSides(
@@ -71,7 +72,7 @@ class Statements:
             listing.append(f"{extraction.triples_map.name}: {path}")
 
     def _add(self, triples_map: TriplesMap, table: Table) -> None:
-        share_of = cache(lambda own: [self._shares[Owner(own[0], own[1] or str(own[2]))]])
+        share_of = cache(lambda own: (self._shares[Owner(own[0], own[1] or str(own[2]))],))
         shares = [share_of(origin[:3]) for origin in table.origins]
         subjects = table.where(triples_map.condition, _terms(table, triples_map.subjects))
         for statement in triples_map.statements:
@@ -89,17 +90,17 @@ class Statements:
         statement: Statement,
         table: Table,
         subjects: Column,
-        shares: list[list[Share]],
+        shares: list[tuple[Share]],
     ) -> None:
         endings = _endings(table, owner.graphs + statement.graphs)
         forward = _terms(table, statement.predicates)
         objects = _terms(table, [term for term in statement.objects if isinstance(term, TermMap)])
         for share, s, p, o, end in _each(shares, subjects, forward, objects, endings):
-            share.lines.add(f"{s} {p} {o}{end}")
+            share.lines.add(self._lines[f"{s} {p} {o}{end}"])
         inverse = _terms(table, statement.inverse_predicates)
         if statement.inverse_predicates:
             for share, s, p, o, end in _each(shares, subjects, inverse, objects, endings):
-                share.lines.add(f"{o} {p} {s}{end}")
+                share.lines.add(self._lines[f"{o} {p} {s}{end}"])
 
         for join in statement.objects:
             if isinstance(join, Join):
@@ -136,7 +137,7 @@ def _iterations(sources: Sequence[Source]) -> list[tuple[str, str]]:
 def _terms(table: Table, term_maps: Sequence[TermMap]) -> Column:
     columns = [table.terms(term_map) for term_map in term_maps]
     if len(columns) <= 1:
-        return columns[0] if columns else [[]] * len(table.origins)
+        return columns[0] if columns else [()] * len(table.origins)
     return [
         [term for own in row for term in own]
         for _, *row in zip(table.origins, *columns, strict=True)
@@ -145,12 +146,12 @@ def _terms(table: Table, term_maps: Sequence[TermMap]) -> Column:
 
 def _endings(table: Table, graphs: Sequence[TermMap]) -> Column:
     if not graphs:
-        return [[" .\n"]] * len(table.origins)
+        return [(" .\n",)] * len(table.origins)
     return [
         [" .\n" if graph in _DEFAULT_GRAPH else f" {graph} .\n" for graph in own] or [" .\n"]
         for own in _terms(table, graphs)
     ]
 
 
-def _each(*columns: list[list[Any]]) -> Iterator[tuple[Any, ...]]:
+def _each(*columns: Sequence[Sequence[Any]]) -> Iterator[tuple[Any, ...]]:
     return chain.from_iterable(map(product, *columns, strict=True))

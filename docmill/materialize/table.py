@@ -1,6 +1,6 @@
 """The rows of one source within a shard, and the terms that they give."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from itertools import chain, product
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from docmill.isolation.guard import guard
 from docmill.materialize import functions, morph, rdf_terms
 from docmill.materialize.cells import Row
 from docmill.materialize.function_values import Result, as_texts
+from docmill.materialize.numbering import once_each
 from docmill.materialize.rules import (
     Call,
     Kind,
@@ -23,7 +24,7 @@ from docmill.materialize.rules import (
     Value,
 )
 
-type Column = list[list[str]]  # any number of values for each row
+type Column = Sequence[Sequence[str]]  # any number of values for each row
 
 
 class Origin(NamedTuple):
@@ -106,13 +107,13 @@ class Table:
         if isinstance(part, Reference):
             return self.columns[part.path]
         if isinstance(part, Token):
-            return [[origin.url if part is Token.URL else origin.id] for origin in self.origins]
-        return [[part]] * len(self.origins)
+            return [(origin.url if part is Token.URL else origin.id,) for origin in self.origins]
+        return [(part,)] * len(self.origins)
 
     def _iris(self, value: Value) -> Column:
         match value:
             case Template((constant,)) if type(constant) is str and is_iri(constant):
-                return [[f"<{constant}>"]] * len(self.origins)
+                return [(f"<{constant}>",)] * len(self.origins)
         if isinstance(value, Call) or len(value.parts) <= 1:
             candidates = self.texts(value)
         elif isinstance(value.parts[0], Token):  # a whole IRI already, so it is not encoded
@@ -126,7 +127,7 @@ class Table:
         distinct = set(cells)
         terms = {iri: f"<{iri}>" for iri in set(chain.from_iterable(distinct)) if is_iri(iri)}
         sound = {
-            cell: list(map(terms.__getitem__, cell))
+            cell: tuple(map(terms.__getitem__, cell))
             for cell in distinct
             if all(map(terms.__contains__, cell))
         }
@@ -142,7 +143,7 @@ class Table:
             rdf_terms.encode_illegal(part) if type(part) is str else f"{{{gaps.index(part)}}}"
             for part in parts
         )
-        return _once_each(
+        return once_each(
             map(self._column, gaps or [""]), lambda rows: morph.fill_iris(template, rows)
         )
 
@@ -162,7 +163,7 @@ class Table:
             columns = list(map(self._column, value.parts or [""]))
         else:
             columns = [[as_texts(own, keeps_empty_items=True) for own in self._results(value)]]
-        quoted = _once_each(
+        quoted = once_each(
             columns, lambda rows: map(rdf_terms.escape_controls, morph.fill_literals(rows))
         )
         if suffixes is None:
@@ -213,15 +214,3 @@ class Table:
                 reason=reason,
             )
         )
-
-
-def _once_each(
-    columns: Iterable[Column], fill: Callable[[list[tuple[str, ...]]], Iterable[str]]
-) -> Column:
-    """Fill in every way to choose a value from each column: once, however many rows have it."""
-    rows = list(zip(*(map(tuple, column) for column in columns), strict=True))
-    choices = {row: list(product(*row)) for row in set(rows)}
-    distinct = list(set(chain.from_iterable(choices.values())))
-    filled = dict(zip(distinct, fill(distinct), strict=True))
-    of_row = {row: list(map(filled.__getitem__, own)) for row, own in choices.items()}
-    return list(map(of_row.__getitem__, rows))

@@ -13,7 +13,7 @@ from docmill.digests import digest
 from docmill.document import bare_name
 from docmill.document_xml import string_value
 from docmill.errors import suggestion
-from docmill.materialize.cells import FailedCell, Row
+from docmill.materialize.cells import Cell, FailedCell, Row
 from docmill.materialize.xpath_rewriting import (
     STRING,
     from_document,
@@ -81,13 +81,13 @@ class RowReader:
             self._over_rows("position() = $done + 1 and", own) for own in ("1", *self._references)
         ]
 
-    def _cell(self, alone: etree.XPath, done: int) -> list[str]:
+    def _cell(self, alone: etree.XPath, done: int) -> Cell:
         try:
-            return self._next_row(alone, done) or []
+            return self._next_row(alone, done) or ()
         except FAILURES as error:
             return FailedCell(str(error))
 
-    def _next_row(self, alone: etree.XPath, done: int) -> list[str] | None:
+    def _next_row(self, alone: etree.XPath, done: int) -> Cell | None:
         alone(self._root, done=done, **self._tokens)
         return self._rows.pop()[0] if len(self._rows) > done else None
 
@@ -151,17 +151,16 @@ def _namespaces(prefixes: Mapping[str, str]) -> dict[str, str]:
     return {prefix: iri for prefix, iri in prefixes.items() if prefix and iri} | _NAMESPACES
 
 
-def _strings(result: Any) -> list[str]:
+def _strings(result: Any) -> Cell:
     """An XPath result's values. An empty string and NaN are missing values."""
+    if isinstance(result, str):
+        return (result,) if result else ()
     if isinstance(result, list):
-        return [
-            text for node in result if (text := node if type(node) is str else string_value(node))
-        ]
+        texts = [node if type(node) is str else string_value(node) for node in result]
+        return tuple(filter(None, texts))
     if isinstance(result, bool):
-        return ["true" if result else "false"]
-    if isinstance(result, float):
-        return [number_text(result)] if math.isfinite(result) else []
-    return [result] if result else []
+        return ("true" if result else "false",)
+    return (number_text(result),) if math.isfinite(result) else ()
 
 
 def _date(_: object, value: Any) -> str:

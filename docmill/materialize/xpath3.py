@@ -3,6 +3,7 @@
 import json
 from collections.abc import Collection, Mapping, Sequence
 from functools import cache, partial
+from itertools import batched
 from typing import Any
 
 from lxml import etree
@@ -83,8 +84,10 @@ class SaxonRowReader:
             answer = self._query.apply_templates_returning_string(xdm_value=tree)
         except PySaxonApiError as error:
             raise etree.XPathEvalError(_cause(error)) from error
-        cells = [FailedCell(own) if isinstance(own, str) else own for own in json.loads(answer)]
-        return [tuple(cells[i + 1 : i + self._width]) for i in range(0, len(cells), self._width)]
+        return [
+            tuple(FailedCell(own) if isinstance(own, str) else tuple(own) for own in cells)
+            for _, *cells in batched(json.loads(answer), self._width, strict=True)
+        ]
 
 
 def _shared(sheet: etree._Element, version: str, up: str, down: str) -> str:

@@ -56,15 +56,15 @@ def test_shared_searches_give_what_libxml2_gives(iterator, path):
         return [node.xpath(f"string({path})")]
 
     nodes = etree.fromstring(TREE).xpath(iterator)
-    assert rows(iterator, path) == [(list(filter(None, texts(node))),) for node in nodes]
+    assert rows(iterator, path) == [(tuple(filter(None, texts(node))),) for node in nodes]
 
 
 @pytest.mark.parametrize(
     ("path", "expected"),
     [
-        ("upper-case(../h[@k = __URL__])", ["B"]),
-        ("for $k in ('b', 'a') return (../h[@k = $k])", ["B", "A"]),
-        ("string-join((/r/h, ../../../r, d ! (../h/i), ../Q{}div))", ["ABcc3"]),
+        ("upper-case(../h[@k = __URL__])", ("B",)),
+        ("for $k in ('b', 'a') return (../h[@k = $k])", ("B", "A")),
+        ("string-join((/r/h, ../../../r, d ! (../h/i), ../Q{}div))", ("ABcc3",)),
     ],
 )
 def test_shared_searches_in_xpath_3(path, expected):
@@ -72,7 +72,7 @@ def test_shared_searches_in_xpath_3(path, expected):
 
 
 def test_a_shared_search_sees_the_tokens():
-    assert rows("/r/g[1]", "../h[@k = __URL__]") == [(["B"],)]
+    assert rows("/r/g[1]", "../h[@k = __URL__]") == [(("B",),)]
 
 
 @pytest.mark.parametrize(
@@ -80,7 +80,7 @@ def test_a_shared_search_sees_the_tokens():
 )
 def test_each_of_many_rows_can_look_above_itself(path):
     found = rows("/r/d", path, xml=f"<r><h>H</h><d k=''>H</d>{'<d/>' * 39_999}</r>")
-    assert found == [(["H"],)] * 40_000
+    assert found == [(("H",),)] * 40_000
 
 
 @pytest.mark.parametrize(
@@ -89,13 +89,13 @@ def test_each_of_many_rows_can_look_above_itself(path):
 def test_rows_with_one_ancestor_share_one_search(monkeypatch, path):
     searches = []
     monkeypatch.setattr(xpath, "iso_date", lambda text: searches.append(text) or text)
-    assert rows("/r/d", path, xml=f"<r><h>H</h>{'<d/>' * 50}</r>") == [(["H"],)] * 50
+    assert rows("/r/d", path, xml=f"<r><h>H</h>{'<d/>' * 50}</r>") == [(("H",),)] * 50
     assert searches == ["H"]
 
 
 def test_xpath_1_keeps_its_rules_beside_xpath_3():
-    assert rows("//d[@n > 1]", "upper-case(@n)") == [(["2"],)]
-    assert rows("/r[exists(h)]", "normalize-space(h)", "h") == [(["A"], ["A", "B"])]
+    assert rows("//d[@n > 1]", "upper-case(@n)") == [(("2",),)]
+    assert rows("/r[exists(h)]", "normalize-space(h)", "h") == [(("A",), ("A", "B"))]
 
 
 @pytest.mark.parametrize(
