@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import copy
 from importlib import import_module
@@ -15,6 +15,7 @@ from docmill.errors import TOO_DEEP, UnusableInput
 
 with warnings.catch_warnings(action="ignore"):  # it asks for a proxy library that is not used
     import trafilatura
+    from trafilatura import xpaths
     from trafilatura.utils import INVALID_XML_CHARREFS
 
 _TABLE_ROW = re.compile(r"^\|(.*)\| ?(\n|\Z)", re.M)
@@ -22,6 +23,22 @@ _ONE_CLASS = etree.ElementDefaultClassLookup(html.HtmlElement)  # the usual look
 # The date finder's default limit is today, which would make results depend on the day of the run.
 DATE_SEARCH = {"extensive_search": False, "original_date": True, "max_date": "2099-12-31"}
 _BETWEEN_CELLS = re.compile(r"(?<!\\)\|")
+_ANY_OF_TAGS = re.compile(r"\s*\.//\*\[self::(\w+(?: or self::\w+)+)\](\[.*)", re.S)
+
+
+def _tag_by_tag(search: etree.XPath) -> etree.XPath:
+    """libxml2 walks a page once for each tag sooner than it asks each element for its tag."""
+    found = _ANY_OF_TAGS.fullmatch(search.path)
+    assert found
+    each = (f"descendant::{tag}{found[2]}" for tag in found[1].split(" or self::"))
+    return etree.XPath("|".join(each), namespaces={"re": xpaths.REGEXP_NS})
+
+
+# These cover the whole page, and none of their predicates depends on a position.
+_SEARCHES = {
+    name: list(map(_tag_by_tag, getattr(xpaths, name)))
+    for name in ("RAW_TREE_PRUNE_XPATH", "REMOVE_COMMENTS_AND_LISTS_XPATH")
+}
 
 
 def parse(page: str) -> html.HtmlElement:
@@ -45,7 +62,7 @@ def metadata(tree: html.HtmlElement) -> Any:
 def main_text(tree: html.HtmlElement) -> str | None:
     """Uses up a tree from `parse`, which trafilatura need not clean of comments and controls."""
     with (
-        _replacing("core", copy_clean_tree=lambda own: own),
+        _replacing("core", copy_clean_tree=lambda own: own, **_SEARCHES),
         _replacing("baseline", copy_clean_tree=copy),
     ):
         text = trafilatura.extract(tree, fast=True, include_comments=False)
@@ -53,11 +70,11 @@ def main_text(tree: html.HtmlElement) -> str | None:
 
 
 @contextmanager
-def _replacing(module: str, **functions: Callable[..., Any]) -> Iterator[None]:
+def _replacing(module: str, **replacements: object) -> Iterator[None]:
     """Only for a while, since a plugin may call trafilatura too."""
     names = vars(import_module(f"trafilatura.{module}"))
-    stock = {name: names[name] for name in functions}
-    names.update(functions)
+    stock = {name: names[name] for name in replacements}
+    names.update(replacements)
     try:
         yield
     finally:

@@ -1,3 +1,4 @@
+import pytest
 import trafilatura
 from lxml import html
 
@@ -27,6 +28,24 @@ def test_real_pages_give_what_stock_trafilatura_finds(shared):
         stock = trafilatura.extract_metadata(tree, None, main_text.DATE_SEARCH, extensive=False)
         text = trafilatura.extract(tree, fast=True, include_comments=False)
         assert ours == (found(stock), text and main_text.without_table_markup(text)), path.name
+
+
+@pytest.mark.parametrize("tag", ["div", "section", "aside", "details", "ul", "span"])
+@pytest.mark.parametrize(
+    "marks",
+    [
+        "id='comments'",
+        "id='disqus_thread'",
+        "class='infinite-scroll'",
+        "class='elementor-share-buttons'",
+    ],
+)
+def test_the_same_parts_are_left_out_as_by_stock_trafilatura(tag, marks):
+    page = (
+        f"<article>{PROSE}<{tag} {marks}><li>{PROSE.replace('ferry', 'bus')}</li></{tag}></article>"
+    )
+    stock = trafilatura.extract(main_text.parse(page), fast=True, include_comments=False)
+    assert main_text.main_text(main_text.parse(page)) == stock
 
 
 def test_references_to_control_characters_become_spaces():
