@@ -7,7 +7,7 @@ import ast
 import tempfile
 import time
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
 from workloads import (
     edit_one_record,
@@ -46,16 +46,22 @@ def stage_seconds(workload: Path) -> dict[str, float]:
     return {"mapping": mapped - start, "jsonld": time.process_time() - mapped}
 
 
+def edit_seconds(workload: Path, seed: int, cores: int) -> float:
+    edit_one_record(workload, seed)
+    return run_workflow(workload, cores)
+
+
 def compare(bench: Path, records: int, seed: int, cores: int) -> str:
     model = models.fetch(DEFAULT_MODEL)
     with tempfile.TemporaryDirectory() as scratch:
-        folder, again = Path(scratch, "work"), Path(scratch, "again")
-        for own in (folder, again):
+        folder, single, again = (Path(scratch, name) for name in ("work", "single", "again"))
+        for own in (folder, single, again):
             make_records(bench, own, records, seed)
-        ours, on_one_core = run_workflow(folder, cores), run_workflow(again, 1)
-        # Seconds are set against minutes, and the machine's speed drifts in that time.
+        # The machine's speed drifts within minutes, so docmill is timed before and after the peer.
+        before, on_one_core = run_workflow(folder, cores), run_workflow(single, 1)
         samples = [stage_seconds(folder) for _ in range(2)]
         theirs, printed = run_baseline(bench, folder, model)
+        ours = mean([before, run_workflow(again, cores)])
         samples += [stage_seconds(folder) for _ in range(2)]
         our_stages = {name: median(own[name] for own in samples) for name in samples[0]}
         require_equal(folder / "results/bench", folder / "baseline")
@@ -65,8 +71,7 @@ def compare(bench: Path, records: int, seed: int, cores: int) -> str:
             f"ratio {their_stages[name] / own:.1f}"
             for name, own in our_stages.items()
         )
-        edit_one_record(folder, seed)
-        edit = run_workflow(folder, cores)
+        edit = median(edit_seconds(folder, seed + number, cores) for number in range(3))
     return (
         f"{records} records, seed {seed}: docmill {ours:.1f} s, baseline {theirs:.1f} s, "
         f"ratio {theirs / ours:.1f}\n"

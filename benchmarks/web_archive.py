@@ -7,12 +7,14 @@ front of the baseline script. Times count only if the graphs agree.
 
 import random
 import re
+import shutil
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
 from itertools import batched
 from multiprocessing import get_context
 from pathlib import Path
+from statistics import mean
 from xml.sax.saxutils import escape
 
 import trafilatura
@@ -83,12 +85,14 @@ def main() -> None:
     arguments = parser.parse_args()
     model = models.fetch(DEFAULT_MODEL)
     with tempfile.TemporaryDirectory() as scratch:
-        make_records(arguments.bench, folder := Path(scratch), 0, arguments.seed)
+        make_records(arguments.bench, folder := Path(scratch, "work"), 0, arguments.seed)
         (folder / "config.yaml").write_text(CONFIG)
         write_archive(arguments.pages, arguments.count, arguments.seed, folder / "pages.warc.gz")
-        ours = run_workflow(folder, arguments.cores)
+        again = shutil.copytree(folder, Path(scratch, "again"))
+        before = run_workflow(folder, arguments.cores)
         theirs = extract_records(folder, arguments.cores)
         theirs += run_baseline(arguments.bench, folder, model)[0]
+        ours = mean([before, run_workflow(again, arguments.cores)])  # the machine's speed drifts
         require_equal(folder / "results/bench", folder / "baseline")
     print(
         f"{arguments.count} pages, seed {arguments.seed}: docmill {ours:.1f} s, "
