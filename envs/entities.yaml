@@ -19,5 +19,6 @@ dependencies:
       - resiliparse==2.1.0
       - safetensors==0.8.0
       - spacy==3.8.21
+      - srsly==2.5.6
       - thinc==10.0.0
       - trafilatura==2.4.0

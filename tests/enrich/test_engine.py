@@ -35,6 +35,13 @@ def fast(engines):
     return engine
 
 
+def test_every_word_has_the_vector_that_spacy_loads(model):
+    ours = load_pipeline(model).vocab.vectors
+    stock = spacy.load(model, exclude=[*NOT_NER, "strings"]).vocab.vectors
+    assert dict(ours.key2row) == stock.key2row and np.array_equal(ours.data, stock.data)
+    assert ours.find(keys=[0, 2**64 - 1, "qzqzqz"]).tolist() == [-1, -1, -1]
+
+
 @given(st.lists(texts, max_size=6))
 def test_random_texts_give_spacy_s_entities(fast, engines, batch):
     assert list(fast.find(batch)) == list(engines[1].find(batch))

@@ -56,7 +56,12 @@ def load_pipeline(model: Path) -> Language:
     try:
         config = spacy.util.load_config(model / "config.cfg", interpolate=False)
         components = {name: config["components"][name] for name in config["nlp"]["pipeline"]}
-        nlp = spacy.load(model, exclude=_not_needed(components))
+        unloaded = _not_needed(components)
+        if "strings" in unloaded and (model / "vocab/key2row").exists():
+            nlp = spacy.load(model, exclude=[*unloaded, "vectors"])
+            spacy_weights.load_vectors(nlp, model)
+        else:
+            nlp = spacy.load(model, exclude=unloaded)
     except (OSError, ValueError, KeyError, ImportError) as error:
         raise DocmillError(f"spaCy cannot load the model at {model}: {error}") from error
     if not any("doc.ents" in nlp.get_pipe_meta(name).assigns for name in nlp.pipe_names):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,8 @@ from numpy.typing import NDArray
 from spacy.attrs import NORM
 from spacy.language import Language
 from spacy.tokens import Doc
+
+from docmill.enrich.entities.vector_rows import VectorRows
 
 type Array = NDArray[Any]
 
@@ -43,6 +46,13 @@ class NerWeights:
     moves: list[str]
     move_weights: Array
     move_bias: Array
+
+
+def load_vectors(nlp: Language, model: Path) -> None:
+    """For a pipeline that only looks words up, and never adds one."""
+    vectors: Any = nlp.vocab.vectors
+    vectors.from_disk(model / "vocab", exclude=["strings", "key2row"])
+    vectors.key2row = VectorRows(model / "vocab/key2row")
 
 
 def is_supported(nlp: Language) -> bool:
