@@ -10,10 +10,10 @@ from pathlib import Path
 from statistics import mean, median
 
 from workloads import (
-    edit_one_record,
     make_records,
     options,
     require_equal,
+    run_after_an_edit,
     run_baseline,
     run_workflow,
 )
@@ -46,11 +46,6 @@ def stage_seconds(workload: Path) -> dict[str, float]:
     return {"mapping": mapped - start, "jsonld": time.process_time() - mapped}
 
 
-def edit_seconds(workload: Path, seed: int, cores: int) -> float:
-    edit_one_record(workload, seed)
-    return run_workflow(workload, cores)
-
-
 def compare(bench: Path, records: int, seed: int, cores: int) -> str:
     model = models.fetch(DEFAULT_MODEL)
     with tempfile.TemporaryDirectory() as scratch:
@@ -71,7 +66,7 @@ def compare(bench: Path, records: int, seed: int, cores: int) -> str:
             f"ratio {their_stages[name] / own:.1f}"
             for name, own in our_stages.items()
         )
-        edit = median(edit_seconds(folder, seed + number, cores) for number in range(3))
+        edit = median(run_after_an_edit(folder, seed + number, cores) for number in range(3))
     return (
         f"{records} records, seed {seed}: docmill {ours:.1f} s, baseline {theirs:.1f} s, "
         f"ratio {theirs / ours:.1f}\n"

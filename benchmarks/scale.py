@@ -5,7 +5,7 @@ import tempfile
 from collections import defaultdict
 from pathlib import Path
 
-from workloads import edit_one_record, make_records, options, run_workflow
+from workloads import make_records, options, run_after_an_edit, run_workflow
 
 from docmill import logs
 from docmill.enrich.entities import models
@@ -49,8 +49,7 @@ def main() -> None:
             print(f"{records} {'files' if arguments.files else 'records'}: {full:.1f} s")
             print_jobs(folder / "results")
             idle = run_workflow(folder, arguments.cores)
-            edit_one_record(folder, arguments.seed)
-            edit = run_workflow(folder, arguments.cores)
+            edit = run_after_an_edit(folder, arguments.seed, arguments.cores)
             print(
                 f"  nothing to do: {idle:.1f} s, {idle / bare:.1f} times an empty workflow\n"
                 f"  one edit: {edit:.1f} s, {edit / full:.1%} of the build",

@@ -74,10 +74,11 @@ def make_records(bench: Path, folder: Path, records: int, seed: int) -> None:
     run(bench / "make_corpus.py", folder, records, "--seed", seed)
 
 
-def edit_one_record(folder: Path, seed: int) -> None:
+def run_after_an_edit(folder: Path, seed: int, cores: int) -> float:
     path = random.Random(seed).choice(sorted(folder.glob("records/**/*.xml")))
     text = re.sub("<text>", "<text>Mia Roth wrote from Oslo. ", path.read_text("utf-8"), count=1)
     path.write_text(text, "utf-8")
+    return run_workflow(folder, cores)
 
 
 def require_equal(results: Path, baseline: Path) -> None:

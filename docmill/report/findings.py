@@ -9,9 +9,8 @@ from docmill.document_graphs import DocumentGraph
 from docmill.nquads import split_literal, split_statement
 from docmill.report.source_files import SourceFiles
 
-type Documents = Callable[
-    [Callable[[bytes], bool]], Iterable[DocumentGraph]
-]  # with the lines that pass
+# Gives the documents, each with the lines that pass a test.
+type Documents = Callable[[Callable[[bytes], bool]], Iterable[DocumentGraph]]
 type Owners = dict[tuple[str | None, ...], set[tuple[str, str]]]
 
 
