@@ -74,6 +74,8 @@ rule all:
 onstart:
     OUTCOME.record()
     lift_usual_rate_limit(workflow)
+    if is_local(workflow):
+        waiting_room.open_until_exit()
 
 
 onsuccess:

@@ -24,6 +24,16 @@ class Usage(NamedTuple):
     cpu_seconds: float
     peak_mb: float
 
+    def since(self, earlier: Usage) -> Usage:
+        seconds, cpu_seconds = (
+            self.seconds - earlier.seconds,
+            self.cpu_seconds - earlier.cpu_seconds,
+        )
+        return Usage(round(seconds, 2), round(cpu_seconds, 2), self.peak_mb)
+
+
+_of_workers: list[Usage] = []
+
 
 def collect_garbage_rarely() -> None:
     """Jobs build millions of objects that live to the end; scanning them often is wasted time."""
@@ -34,11 +44,12 @@ def collect_garbage_rarely() -> None:
 @contextmanager
 def to_file(path: str) -> Iterator[None]:
     """Run a job with messages and warnings going to its log, and exit if it fails."""
-    logging.basicConfig(filename=path, filemode="w", encoding="utf-8", format="%(message)s")
+    Path(path).write_bytes(b"")
+    append_to(path)
     logging.getLogger("docmill").setLevel(logging.INFO)
     logging.captureWarnings(True)
     collect_garbage_rarely()
-    started = time.monotonic()
+    start = Usage(time.monotonic(), 0, 0)
     try:
         yield
     except (DocmillError, OSError) as error:
@@ -47,16 +58,33 @@ def to_file(path: str) -> Iterator[None]:
     except Exception:
         logging.exception("The job failed.")
         raise
-    logging.getLogger("docmill").info("%s%s", _USAGE, json.dumps(_usage(started)._asdict()))
+    logging.getLogger("docmill").info("%s%s", _USAGE, json.dumps(usage().since(start)._asdict()))
     gc.freeze()  # spares the interpreter a last full collection on its way out
 
 
-def _usage(started: float) -> Usage:
-    both = [resource.getrusage(who) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)]
+def append_to(path: str) -> None:
+    logging.basicConfig(filename=path, encoding="utf-8", format="%(message)s", force=True)
+
+
+def file() -> str | None:
+    handlers = logging.getLogger().handlers
+    return next((own.baseFilename for own in handlers if type(own) is logging.FileHandler), None)
+
+
+def count_worker(spent: Usage) -> None:
+    """The system counts a worker towards its job only once the worker has ended."""
+    _of_workers.append(spent)
+
+
+def usage() -> Usage:
+    """Of this process and its workers so far. The seconds have no fixed start."""
+    own, ended = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    cpu_seconds = own.ru_utime + own.ru_stime + ended.ru_utime + ended.ru_stime
+    peak_mb = round(max(_own_peak_kb() or own.ru_maxrss, ended.ru_maxrss) / 1024)
     return Usage(
-        round(time.monotonic() - started, 2),
-        round(sum(own.ru_utime + own.ru_stime for own in both), 2),
-        round(max(_own_peak_kb() or both[0].ru_maxrss, both[1].ru_maxrss) / 1024),
+        time.monotonic(),
+        cpu_seconds + sum(worker.cpu_seconds for worker in _of_workers),
+        max([peak_mb, *(worker.peak_mb for worker in _of_workers)]),
     )
 
 
@@ -69,8 +97,8 @@ def _own_peak_kb() -> int | None:
 def usages(folder: Path) -> Iterator[tuple[str, Usage]]:
     """The rule and usage of each finished job that has its log below a folder."""
     for log in sorted(folder.rglob("*.log")):
-        if usage := usage_in(log):
-            yield log.stem.rpartition(".")[2], usage
+        if spent := usage_in(log):
+            yield log.stem.rpartition(".")[2], spent
 
 
 def usage_in(log: Path) -> Usage | None:

@@ -59,8 +59,18 @@ def remove_superseded(plan: Path, folders: Iterable[Path]) -> None:
     remove_all_but(set(names(plan)), folders)
 
 
+def superseded(plan: Path, folders: Iterable[Path]) -> list[Path]:
+    return _all_but(set(names(plan)), folders)
+
+
 def remove_all_but(current: set[str], folders: Iterable[Path]) -> None:
-    for folder in folders:
-        for path in folder.glob("*"):
-            if (match := _BATCH_FILE.match(path.name)) and match[1] not in current:
-                drafts.remove([path])
+    drafts.remove(_all_but(current, folders))
+
+
+def _all_but(current: set[str], folders: Iterable[Path]) -> list[Path]:
+    return [
+        path
+        for folder in folders
+        for path in folder.glob("*")
+        if (match := _BATCH_FILE.match(path.name)) and match[1] not in current
+    ]

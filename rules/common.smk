@@ -12,11 +12,12 @@ HOME = Path(str(workflow.current_basedir)).parent
 sys.path.insert(0, str(HOME))
 
 from docmill.errors import DocmillError
+from docmill.isolation import waiting_room
 from docmill.workflow.config_file import read_config
 from docmill.workflow.fingerprints import library_versions
 from docmill.workflow.outcome import Outcome
 from docmill.workflow.preparation import prepare
-from docmill.workflow.scheduler import lift_usual_rate_limit
+from docmill.workflow.scheduler import is_local, lift_usual_rate_limit
 
 STARTED = time.time()
 atexit.register(gc.freeze)  # spares every run a last full collection

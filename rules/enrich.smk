@@ -19,11 +19,14 @@ rule enrich_shard:
     input:
         documents="<results>/{dataset}/documents/{shard}.xml",
         originals="<results>/{dataset}/.work/shards/{shard}.originals",
+        # The plan has what the model found in the shards that this one replaces.
+        plan=ancient("<results>/{dataset}/.work/shard-plan"),
         models=fetched_models,
         stamp=stamp("enrich"),
     output:
         enriched="<results>/{dataset}/enriched/{shard}.xml",
         records="<results>/{dataset}/.work/shards/{shard}.records.jsonl",
+        mentions="<results>/{dataset}/.work/shards/{shard}.mentions",
         account="<results>/{dataset}/.work/shards/{shard}.enrich.json",
     log:
         "<results>/{dataset}/logs/shards/{shard}.enrich_shard.log",

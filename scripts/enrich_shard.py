@@ -3,9 +3,10 @@
 from functools import partial
 from pathlib import Path
 
-from docmill import logs
+from docmill import logs, mention_files
 from docmill.drafts import drafting
-from docmill.enrich.shard import enrich_shard
+from docmill.enrich.functions.chains import are_built_in
+from docmill.enrich.shard import MentionFiles, enrich_shard
 from docmill.isolation.supervisor import supervise
 
 with logs.to_file(snakemake.log[0]), drafting(snakemake.output) as output:
@@ -18,5 +19,11 @@ with logs.to_file(snakemake.log[0]), drafting(snakemake.output) as output:
         enriched=output.enriched,
         records=output.records,
         account=output.account,
+        mentions=MentionFiles(
+            fingerprint=Path(snakemake.input.stamp[0]).name,
+            inherited=Path(snakemake.input.plan, snakemake.wildcards.shard + mention_files.SUFFIX),
+            own=output.mentions,
+        ),
     )
-    supervise(job, snakemake.params.limits)
+    kind = "enrich" if are_built_in(snakemake.params.settings.chains) else None
+    supervise(job, snakemake.params.limits, kind)

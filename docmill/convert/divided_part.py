@@ -49,7 +49,8 @@ def convert_on_cores(
             return
     finally:
         drafts.remove([scratch])
-    supervise(partial(convert, outputs), limits)
+    kind = None if part_cores.may_remember(settings) else "convert"
+    supervise(partial(convert, outputs), limits, kind)
 
 
 def _convert_in_shares(

@@ -25,13 +25,17 @@ def usable(plan: Path, part: str, settings: ConvertSettings, cores: int) -> int:
     has_records = settings.records and any(own.xslt for own in settings.converters)
     if others or item.capture or not (has_records or _ARCHIVE.search(item.source.path)):
         return 1
-    if any(map(_may_remember, settings.converters)):
+    if may_remember(settings):
         return 1
     return min(cores, _MOST, item.weight // _BYTES_PER_CORE)
 
 
+def may_remember(settings: ConvertSettings) -> bool:
+    """Whether a converter's result for one input may depend on those before it."""
+    return any(map(_may_remember, settings.converters))
+
+
 def _may_remember(converter: ConverterSettings) -> bool:
-    """Whether its result for one input may depend on those before it."""
     from docmill.convert.registry import BUILT_IN
     from docmill.convert.xslt.files import StylesheetFiles
 

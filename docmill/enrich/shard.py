@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from docmill import document_xml, entity_counts
 from docmill.accounts import EnrichAccount
@@ -12,6 +12,7 @@ from docmill.deferred_imports import deferring
 from docmill.document import Document
 from docmill.document_filter import DocumentFilter
 from docmill.enrich.derived import derive
+from docmill.enrich.entities.known_mentions import KnownMentions
 from docmill.enrich.functions.chains import read_chains
 from docmill.enrich.functions.record import Record
 from docmill.original_store import OriginalStore
@@ -19,6 +20,13 @@ from docmill.settings import EnrichSettings, EntitySettings
 
 if TYPE_CHECKING:
     from docmill.enrich.entities.finder import EntityFinder
+    from docmill.enrich.entities.recognizer import Engine
+
+
+class MentionFiles(NamedTuple):
+    fingerprint: str
+    inherited: Path
+    own: Path
 
 
 def enrich_shard(
@@ -29,13 +37,14 @@ def enrich_shard(
     enriched: Path,
     records: Path,
     account: Path,
+    mentions: MentionFiles | None = None,
 ) -> None:
     @cache
     def finder() -> EntityFinder:
         with deferring("spacy.cli.info:info"):  # spaCy is slow to import, its commands above all
             from docmill.enrich.entities.finder import EntityFinder
 
-        return EntityFinder(settings.entities or EntitySettings(), base_iri)
+        return EntityFinder(settings.entities or EntitySettings(), base_iri, _shared_engine)
 
     functions, wanted = read_chains(settings.chains), DocumentFilter(settings.filter)
     tally = EnrichAccount()
@@ -57,11 +66,22 @@ def enrich_shard(
 
     documents = [document for document, _ in kept]
     tally.documents = len(documents)
+    known = KnownMentions(mentions.fingerprint, mentions.inherited) if mentions else None
     if settings.entities:
-        finder().add_to(documents, tally)
+        finder().add_to(documents, tally, known)
+    if mentions and known:
+        mentions.own.write_bytes(b"".join(known.lines))
     document_xml.write_list(documents, enriched)
     records.write_bytes(b"".join(sorted(_json_lines(kept))) if settings.exports_records else b"")
     tally.save(account, entity_counts.to_lines(documents))
+
+
+@cache
+def _shared_engine(model: Path, wanted: str) -> Engine:
+    """It stays loaded for the worker's next shard."""
+    from docmill.enrich.entities.recognizer import load_engine
+
+    return load_engine(model, wanted)
 
 
 def _json_lines(kept: list[tuple[Document, dict[str, Any]]]) -> Iterator[bytes]:

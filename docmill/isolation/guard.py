@@ -3,6 +3,7 @@
 import mmap
 import os
 from collections.abc import Hashable, Mapping
+from contextlib import nullcontext
 from typing import Self
 
 from docmill.errors import UnusableInput
@@ -16,8 +17,13 @@ _BEATS, _CULPRIT, _SIZE, _LARGEST, _DEPTH, _NUMBERS = range(6)
 class Progress:
     """Where a worker is, in memory that it shares with its supervisor."""
 
-    def __init__(self, faults: Mapping[int, str], resume_at: Position, memory: int) -> None:
-        self.cells = memoryview(mmap.mmap(-1, mmap.PAGESIZE)).cast("q")
+    def __init__(
+        self, faults: Mapping[int, str], resume_at: Position, memory: int, file: str = ""
+    ) -> None:
+        """A forked worker inherits the memory. Any other finds it in `file`."""
+        with open(file, "r+b") if file else nullcontext() as stream:
+            page = mmap.mmap(stream.fileno() if stream else -1, mmap.PAGESIZE)
+        self.cells = memoryview(page).cast("q")
         self.faults, self.resume_at, self.memory = faults, resume_at, memory
 
     @property

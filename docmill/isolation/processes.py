@@ -4,11 +4,14 @@ psutil is imported late, because most jobs never need it.
 """
 
 import ctypes
+import fcntl
 import os
+import select
 import signal
 import sys
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from socket import socket
 from typing import Any
 
 _PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
@@ -16,6 +19,23 @@ _PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
 
 def end_with_parent() -> None:
     _set_on_linux(_PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
+def outlive_parent() -> None:
+    _set_on_linux(_PR_SET_PDEATHSIG, 0)
+
+
+@contextmanager
+def ending_with_caller(line: socket) -> Iterator[None]:
+    """The system ends this process, whatever it is doing, once the other side hangs up."""
+    signal.signal(signal.SIGIO, signal.SIG_DFL)
+    flags = fcntl.fcntl(line, fcntl.F_GETFL)
+    fcntl.fcntl(line, fcntl.F_SETOWN, os.getpid())
+    fcntl.fcntl(line, fcntl.F_SETFL, flags | os.O_ASYNC)
+    if select.select([line], [], [], 0)[0]:  # it has already
+        signal.raise_signal(signal.SIGIO)
+    yield
+    fcntl.fcntl(line, fcntl.F_SETFL, flags)
 
 
 def adopt_orphans() -> None:

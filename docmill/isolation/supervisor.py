@@ -1,24 +1,24 @@
 """Run a job in a worker process, and run it again without each input that ends the worker."""
 
-import faulthandler
+import mmap
 import os
 import pickle
 import select
 import signal
-import sys
 import tempfile
-import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import ExitStack
 from functools import partial
-from typing import BinaryIO, NoReturn
+from pathlib import Path
+from typing import BinaryIO
 
+from docmill import logs
 from docmill.errors import DocmillError
-from docmill.isolation import processes
-from docmill.isolation.guard import OUT_OF_MEMORY, Position, Progress, report_to
+from docmill.isolation import processes, waiting_room
+from docmill.isolation.guard import OUT_OF_MEMORY, Position, Progress
+from docmill.isolation.worker import Answer, Job, Order, start
 from docmill.settings import Limits
 
-type Job = Callable[[], object]
 NO_LIMITS = Limits(seconds=1e9, memory_mb=1e9)
 _POLL_SECONDS = 0.2
 _SECONDS_PER_BYTE = 5 / 1e6
@@ -26,17 +26,23 @@ _MEMORY_PER_BYTE = 20
 _CRASHES = (signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, signal.SIGILL, signal.SIGSEGV)
 
 
-def supervise(job: Job, limits: Limits) -> None:
+def supervise(job: Job, limits: Limits, kind: str | None = None) -> None:
     """`job` must write its outputs from the start each time.
 
     After a fault it runs on from there, only to find further faults, and then once more in full.
     So an input is converted at most twice, however many of its neighbours are bad.
+
+    Jobs of one `kind` share their workers. Such a job must be picklable, and its result must not
+    depend on what the worker has done before.
     """
+    room = waiting_room.folder()
+    if room and kind and _is_done_by_waiting_worker(job, limits, room, kind):
+        return
     faults: dict[int, str] = {}
     resume_at: Position = ()
     while True:
         progress = Progress(faults, resume_at, int(limits.memory_mb * 1e6))
-        if reason := _attempt(job, progress, limits):
+        if reason := _attempt(job, progress, limits, kind if room and not resume_at else None):
             if not progress.position:
                 raise DocmillError(f"A job ended between two inputs: {reason}.")
             resume_at, faults[progress.culprit] = progress.position, reason
@@ -56,7 +62,7 @@ def supervise_side_by_side(jobs: Iterable[Job], limits: Limits) -> None:
             supervise(job, limits)
 
         for job in jobs:
-            supervisor, pipe = _start(partial(supervise_one, job), None)
+            supervisor, pipe = start(partial(supervise_one, job), None)
             running[stack.enter_context(pipe)] = supervisor
         try:
             while running:
@@ -74,10 +80,10 @@ def supervise_side_by_side(jobs: Iterable[Job], limits: Limits) -> None:
                 os.waitpid(supervisor, 0)
 
 
-def _attempt(job: Job, progress: Progress, limits: Limits) -> str | None:
+def _attempt(job: Job, progress: Progress, limits: Limits, kind: str | None) -> str | None:
     """Why the input at the worker's position is unusable, or None if the job came to its end."""
     processes.adopt_orphans()
-    worker, pipe = _start(job, progress)
+    worker, pipe = start(job, progress, kind)
     with pipe:
         try:
             excess = _watch(worker, pipe, progress, limits)
@@ -86,49 +92,38 @@ def _attempt(job: Job, progress: Progress, limits: Limits) -> str | None:
             raise
         if excess:
             processes.end(worker)
-        answer = b"" if excess else pipe.read()
-    if not answer:
+        said = b"" if excess else pipe.read()
+    if not said:
         status = processes.reap_with_orphans(worker)
         return excess or _cause_of_death(status, limits)
+    answer: Answer = pickle.loads(said)
+    if isinstance(answer, logs.Usage):
+        logs.count_worker(answer)
+        return None
     os.waitpid(worker, 0)
-    if error := pickle.loads(answer):
-        raise error
+    if answer:
+        raise answer
     return None
 
 
-def _start(job: Job, progress: Progress | None) -> tuple[int, BinaryIO]:
-    """The worker's process id, and the pipe on which it gives its error, or None, at the end."""
-    read_end, write_end = os.pipe()
-    if not (worker := os.fork()):
-        _work(job, progress, write_end)
-    os.close(write_end)
-    return worker, open(read_end, "rb")
-
-
-def _work(job: Job, progress: Progress | None, answer: int) -> NoReturn:
-    error: Exception | None = None
-    try:
-        pipe = os.fdopen(answer, "wb")
-        os.register_at_fork(after_in_child=pipe.close)  # or a plugin's fork would hide our end
-        processes.end_with_parent()
-        processes.adopt_orphans()
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-        faulthandler.disable()
-        report_to(progress)
+def _is_done_by_waiting_worker(job: Job, limits: Limits, room: Path, kind: str) -> bool:
+    """No input is blamed for what happens there, since earlier jobs may have had a part in it."""
+    if not (called := waiting_room.call(room, kind)):
+        return False
+    worker, line = called
+    with line, line.makefile("rb") as pipe, tempfile.NamedTemporaryFile(dir=room) as file:
+        file.truncate(mmap.PAGESIZE)
+        progress = Progress({}, (), int(limits.memory_mb * 1e6), file.name)
         try:
-            job()
-        except (DocmillError, OSError) as own:
-            error = DocmillError(str(own))
-        except MemoryError:
-            error = DocmillError("The machine has run out of memory. Try fewer --cores.")
-        except BaseException:
-            error = RuntimeError(traceback.format_exc())
-        sys.stdout.flush()
-        processes.end_own_programs()
-        with pipe:
-            pickle.dump(error, pipe)
-    finally:
-        os._exit(0)
+            line.sendall(pickle.dumps(Order(job, logs.file(), file.name, progress.memory)))
+            if _watch(worker, pipe, progress, limits):
+                processes.end(worker)
+            answer = pickle.loads(pipe.read())
+        except ConnectionError, EOFError:
+            return False
+    if is_done := isinstance(answer, logs.Usage):
+        logs.count_worker(answer)
+    return is_done
 
 
 def _watch(worker: int, pipe: BinaryIO, progress: Progress, limits: Limits) -> str | None:

@@ -9,7 +9,7 @@ from docmill.digests import digest
 from docmill.errors import is_machine_trouble
 from docmill.iris import is_iri, node_iri
 from docmill.isolation.guard import guard
-from docmill.materialize import functions, morph, rdf_terms
+from docmill.materialize import functions, rdf_terms
 from docmill.materialize.cells import Row
 from docmill.materialize.function_values import Result, as_texts
 from docmill.materialize.numbering import once_each
@@ -138,6 +138,8 @@ class Table:
         ]
 
     def _fill_iris(self, parts: Sequence[str | Reference | Token]) -> Column:
+        from docmill.materialize import morph  # slow to import, and only the worker needs it
+
         gaps = [part for part in parts if type(part) is not str]
         template = "".join(
             rdf_terms.encode_illegal(part) if type(part) is str else f"{{{gaps.index(part)}}}"
@@ -159,6 +161,8 @@ class Table:
         return None
 
     def _literals(self, value: Value, suffixes: Column | None) -> Column:
+        from docmill.materialize import morph
+
         if isinstance(value, Template):
             columns = list(map(self._column, value.parts or [""]))
         else:

@@ -10,11 +10,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import batched
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from docmill import digests, part_index, plans
+from docmill import digests, mention_files, part_index, plans
 from docmill.accounts import PartAccount
 from docmill.batching import batches, rank
 from docmill.errors import DocmillError
@@ -25,6 +26,12 @@ _REASONS_SHOWN = 10
 _ENTRIES_HELD = 100_000
 
 
+class _Shards(NamedTuple):
+    of_documents: NDArray[np.int32]
+    of_groups: NDArray[np.int32]
+    group_ranks: NDArray[np.uint64]  # sorted
+
+
 def plan_shards(
     dataset: str,
     parts: Sequence[PartFiles],
@@ -32,13 +39,16 @@ def plan_shards(
     key: str | None,
     shard_mb: float,
     plan: Path,
-    outdated: Iterable[Path],
+    outdated: Sequence[Path],
 ) -> None:
     accounts = {part: PartAccount.load(part.account) for part in parts}
     _require_documents(dataset, key, [PartAccount.load(left_out), *accounts.values()])
     in_order = sorted(parts, key=lambda part: accounts[part].position)
-    shard_numbers = _assign((entry for _, entry in _entries(in_order)), int(shard_mb * 1e6))
-    _write(zip(map(int, shard_numbers), _entries(in_order), strict=True), plan)
+    assigned = _assign((entry for _, entry in _entries(in_order)), int(shard_mb * 1e6))
+    names = _write(zip(map(int, assigned.of_documents), _entries(in_order), strict=True), plan)
+    for path in plans.superseded(plan, outdated):
+        if path.suffix == mention_files.SUFFIX:
+            _hand_on(path, assigned, names, plan)
     plans.remove_superseded(plan, outdated)
 
 
@@ -48,8 +58,8 @@ def _entries(parts: Sequence[PartFiles]) -> Iterator[tuple[bytes, Entry]]:
         yield from ((files, entry) for entry in part_index.read(part.entries))
 
 
-def _assign(entries: Iterable[Entry], limit: int) -> NDArray[np.int32]:
-    """Each document's shard. Groups stand in the order in which they first appear."""
+def _assign(entries: Iterable[Entry], limit: int) -> _Shards:
+    """Groups stand in the order in which they first appear."""
     ranks, lengths = array("Q"), array("I")
     for entry in entries:
         ranks.append(rank(entry.group_id))
@@ -61,10 +71,11 @@ def _assign(entries: Iterable[Entry], limit: int) -> NDArray[np.int32]:
     shard_of_group = np.empty(len(distinct), np.int32)
     for number, batch in enumerate(batches(distinct[order], weights[order], limit)):
         shard_of_group[order[batch]] = number
-    return shard_of_group.take(group_of_entry)
+    return _Shards(shard_of_group.take(group_of_entry), shard_of_group, distinct)
 
 
-def _write(assigned: Iterator[tuple[int, tuple[bytes, Entry]]], plan: Path) -> None:
+def _write(assigned: Iterator[tuple[int, tuple[bytes, Entry]]], plan: Path) -> dict[int, str]:
+    """Gives each shard's name."""
     plan.mkdir(parents=True, exist_ok=True)
     hashes = defaultdict[int, "hashlib._Hash"](hashlib.sha256)
     sizes = Counter[int]()
@@ -81,6 +92,19 @@ def _write(assigned: Iterator[tuple[int, tuple[bytes, Entry]]], plan: Path) -> N
     for number, name in names.items():
         (plan / str(number)).rename(plan / f"{name}{plans.SUFFIX}")
     plans.write_sizes(plan, {name: sizes[number] for number, name in names.items()})
+    return names
+
+
+def _hand_on(mentions: Path, shards: _Shards, names: dict[int, str], plan: Path) -> None:
+    """What was found in a group's texts follows the group to its new shard."""
+    heirs = defaultdict(list)
+    for group, line in mention_files.ranked_lines(mentions):
+        place = shards.group_ranks.searchsorted(np.uint64(group))
+        if group in shards.group_ranks[place : place + 1].tolist():
+            heirs[names[int(shards.of_groups[place])]].append(line)
+    for name, lines in heirs.items():
+        with (plan / f"{name}{mention_files.SUFFIX}").open("ab") as inherited:
+            inherited.writelines(lines)
 
 
 def _require_documents(dataset: str, key: str | None, accounts: list[PartAccount]) -> None:

@@ -18,4 +18,8 @@ def lift_usual_rate_limit(workflow: Any) -> None:
 
 def cores_at_hand(workflow: Any) -> int:
     """The most that one job may ask for. On a cluster, a node may have only one."""
-    return int(workflow.cores) if workflow.local_exec and not workflow.remote_exec else 1
+    return int(workflow.cores) if is_local(workflow) else 1
+
+
+def is_local(workflow: Any) -> bool:
+    return bool(workflow.local_exec and not workflow.remote_exec)

@@ -1,6 +1,6 @@
 """The setting `enrich`: chains of names, read into functions."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
@@ -45,9 +45,22 @@ def read_chains(chains: Mapping[str, Any]) -> dict[str, Function[Any]]:
     return {field: _chain(steps, None, field) for field, steps in chains.items()}
 
 
-def _chain(steps: Any, source: Function[Any] | None, field: str) -> Function[Any]:
+def are_built_in(chains: Mapping[str, Any]) -> bool:
+    return all(
+        are_built_in(argument) if name == "values" else name in NAMES
+        for steps in chains.values()
+        for name, argument in _named(steps)
+    )
+
+
+def _named(steps: Any) -> Iterator[tuple[str, Any]]:
     for step in steps if isinstance(steps, list) else [steps]:
         [(name, argument)] = step.items() if isinstance(step, dict) else [(step, None)]
+        yield name, argument
+
+
+def _chain(steps: Any, source: Function[Any] | None, field: str) -> Function[Any]:
+    for name, argument in _named(steps):
         if name == "values" and isinstance(argument, dict) and argument:
             members = {member: _chain(own, source, field) for member, own in argument.items()}
             function = Values(field, **members)

@@ -1,0 +1,72 @@
+"""Where a worker waits for the next job of its kind, with its libraries and its model loaded.
+
+The room is a private folder that lasts for one run. Each waiting worker has a socket in it.
+"""
+
+import atexit
+import os
+import shutil
+import socket
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from docmill.isolation import processes
+
+VARIABLE = "DOCMILL_WAITING_ROOM"
+_PATIENCE_SECONDS = 5  # Snakemake starts the next job sooner, if there is one
+
+
+def open_until_exit() -> None:
+    if sys.platform == "linux":  # elsewhere, nothing would end a worker whose job was killed
+        os.environ[VARIABLE] = room = tempfile.mkdtemp(prefix="docmill-")
+        processes.adopt_orphans()  # so that `time` counts the workers as part of the run
+        atexit.register(_close, Path(room))
+
+
+def folder() -> Path | None:
+    room = os.environ.get(VARIABLE, "")
+    return Path(room) if os.path.isdir(room) else None
+
+
+def wait(kind: str) -> socket.socket | None:
+    """The line to the next job, or None if none has come."""
+    seat = Path(os.environ[VARIABLE], f"{kind}.{os.getpid()}")
+    try:
+        with socket.socket(socket.AF_UNIX) as listener:
+            listener.bind(str(seat))
+            listener.listen()
+            listener.settimeout(_PATIENCE_SECONDS)
+            return listener.accept()[0]
+    except OSError:
+        return None
+    finally:
+        seat.unlink(missing_ok=True)
+
+
+def call(room: Path, kind: str) -> tuple[int, socket.socket] | None:
+    """A waiting worker's process id, and the line to it."""
+    for seat in room.glob(f"{kind}.*"):
+        line = socket.socket(socket.AF_UNIX)
+        try:
+            taken = seat.rename(seat.with_name(seat.suffix[1:]))  # only one job can succeed
+            line.connect(str(taken))
+            taken.unlink()
+        except OSError:
+            line.close()
+        else:
+            return int(taken.name), line
+    return None
+
+
+def _close(room: Path) -> None:
+    while called := call(room, "*"):
+        worker, line = called
+        line.close()
+        with suppress(ChildProcessError):  # its first job is still ending
+            os.waitpid(worker, 0)
+    shutil.rmtree(room, ignore_errors=True)
+    with suppress(ChildProcessError):
+        while os.waitpid(-1, os.WNOHANG)[0]:  # those that left earlier
+            pass
