@@ -17,5 +17,5 @@ with logs.to_file(snakemake.log[0]), drafting(snakemake.output) as output:
         base_iri=snakemake.params.base_iri,
         **vars(output),
     )
-    kind = None if snakemake.params.mapping.function_files else "materialize"
+    kind = None if snakemake.params.mapping.may_remember else "materialize"
     supervise(job, snakemake.params.limits, kind)

@@ -3,7 +3,6 @@
 import mmap
 import os
 from collections.abc import Hashable, Mapping
-from contextlib import nullcontext
 from typing import Self
 
 from docmill.errors import UnusableInput
@@ -18,12 +17,10 @@ class Progress:
     """Where a worker is, in memory that it shares with its supervisor."""
 
     def __init__(
-        self, faults: Mapping[int, str], resume_at: Position, memory: int, file: str = ""
+        self, faults: Mapping[int, str], resume_at: Position, memory: int, file: int = -1
     ) -> None:
         """A forked worker inherits the memory. Any other finds it in `file`."""
-        with open(file, "r+b") if file else nullcontext() as stream:
-            page = mmap.mmap(stream.fileno() if stream else -1, mmap.PAGESIZE)
-        self.cells = memoryview(page).cast("q")
+        self.cells = memoryview(mmap.mmap(file, mmap.PAGESIZE)).cast("q")
         self.faults, self.resume_at, self.memory = faults, resume_at, memory
 
     @property

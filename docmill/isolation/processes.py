@@ -11,7 +11,6 @@ import signal
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from socket import socket
 from typing import Any
 
 _PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
@@ -26,16 +25,24 @@ def outlive_parent() -> None:
 
 
 @contextmanager
-def ending_with_caller(line: socket) -> Iterator[None]:
-    """The system ends this process, whatever it is doing, once the other side hangs up."""
+def lifeline() -> Iterator[int]:
+    """A pipe that stays silent. It breaks when this process leaves the block, or is killed."""
+    read_end, write_end = os.pipe()
+    with open(read_end), open(write_end, "w"):
+        yield read_end
+
+
+@contextmanager
+def hanging_by(lifeline: int) -> Iterator[None]:
+    """The system ends this process, whatever it is doing, once the lifeline breaks."""
     signal.signal(signal.SIGIO, signal.SIG_DFL)
-    flags = fcntl.fcntl(line, fcntl.F_GETFL)
-    fcntl.fcntl(line, fcntl.F_SETOWN, os.getpid())
-    fcntl.fcntl(line, fcntl.F_SETFL, flags | os.O_ASYNC)
-    if select.select([line], [], [], 0)[0]:  # it has already
+    fcntl.fcntl(lifeline, fcntl.F_SETOWN, os.getpid())
+    fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
+    if select.select([lifeline], [], [], 0)[0]:  # it already has
         signal.raise_signal(signal.SIGIO)
     yield
-    fcntl.fcntl(line, fcntl.F_SETFL, flags)
+    fcntl.fcntl(lifeline, fcntl.F_SETFL, 0)  # closing it would not do: the other side has a copy
+    os.close(lifeline)
 
 
 def adopt_orphans() -> None:

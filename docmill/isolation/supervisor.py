@@ -1,13 +1,15 @@
 """Run a job in a worker process, and run it again without each input that ends the worker."""
 
+import logging
 import mmap
 import os
 import pickle
 import select
 import signal
+import socket
 import tempfile
 from collections.abc import Iterable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO
@@ -24,6 +26,7 @@ _POLL_SECONDS = 0.2
 _SECONDS_PER_BYTE = 5 / 1e6
 _MEMORY_PER_BYTE = 20
 _CRASHES = (signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, signal.SIGILL, signal.SIGSEGV)
+log = logging.getLogger(__name__)
 
 
 def supervise(job: Job, limits: Limits, kind: str | None = None) -> None:
@@ -110,20 +113,26 @@ def _is_done_by_waiting_worker(job: Job, limits: Limits, room: Path, kind: str) 
     """No input is blamed for what happens there, since earlier jobs may have had a part in it."""
     if not (called := waiting_room.call(room, kind)):
         return False
-    worker, line = called
-    with line, line.makefile("rb") as pipe, tempfile.NamedTemporaryFile(dir=room) as file:
-        file.truncate(mmap.PAGESIZE)
-        progress = Progress({}, (), int(limits.memory_mb * 1e6), file.name)
-        try:
-            line.sendall(pickle.dumps(Order(job, logs.file(), file.name, progress.memory)))
+    log.info("An earlier job's worker takes this one.")
+    with suppress(OSError, EOFError, pickle.UnpicklingError):  # the worker has ended
+        if isinstance(answer := _order(job, limits, *called), logs.Usage):
+            logs.count_worker(answer)
+            return True
+    log.info("It has not succeeded, so a new worker starts again.")
+    return False
+
+
+def _order(job: Job, limits: Limits, worker: int, line: socket.socket) -> Answer:
+    with line, line.makefile("rb") as pipe, tempfile.TemporaryFile("w+b", 0) as page:
+        page.write(bytes(mmap.PAGESIZE))
+        progress = Progress({}, (), int(limits.memory_mb * 1e6), page.fileno())
+        with processes.lifeline() as lifeline:
+            socket.send_fds(line, [b"."], [page.fileno(), lifeline])
+            line.sendall(pickle.dumps(Order(job, logs.file(), progress.memory)))
             if _watch(worker, pipe, progress, limits):
                 processes.end(worker)
-            answer = pickle.loads(pipe.read())
-        except ConnectionError, EOFError:
-            return False
-    if is_done := isinstance(answer, logs.Usage):
-        logs.count_worker(answer)
-    return is_done
+            answer: Answer = pickle.load(pipe)
+    return answer
 
 
 def _watch(worker: int, pipe: BinaryIO, progress: Progress, limits: Limits) -> str | None:

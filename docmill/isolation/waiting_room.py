@@ -22,17 +22,20 @@ def open_until_exit() -> None:
     if sys.platform == "linux":  # elsewhere, nothing would end a worker whose job was killed
         os.environ[VARIABLE] = room = tempfile.mkdtemp(prefix="docmill-")
         processes.adopt_orphans()  # so that `time` counts the workers as part of the run
-        atexit.register(_close, Path(room))
+        atexit.register(close, Path(room))
 
 
 def folder() -> Path | None:
+    """None if the run has no room, or has lost it and another user has taken its name."""
     room = os.environ.get(VARIABLE, "")
-    return Path(room) if os.path.isdir(room) else None
+    return Path(room) if os.path.isdir(room) and os.stat(room).st_uid == os.getuid() else None
 
 
 def wait(kind: str) -> socket.socket | None:
     """The line to the next job, or None if none has come."""
-    seat = Path(os.environ[VARIABLE], f"{kind}.{os.getpid()}")
+    if not (room := folder()):
+        return None
+    seat = room / f"{kind}.{os.getpid()}"
     try:
         with socket.socket(socket.AF_UNIX) as listener:
             listener.bind(str(seat))
@@ -60,7 +63,7 @@ def call(room: Path, kind: str) -> tuple[int, socket.socket] | None:
     return None
 
 
-def _close(room: Path) -> None:
+def close(room: Path) -> None:
     while called := call(room, "*"):
         worker, line = called
         line.close()

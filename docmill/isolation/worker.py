@@ -5,6 +5,7 @@ import gc
 import os
 import pickle
 import signal
+import socket
 import sys
 import traceback
 from collections.abc import Callable
@@ -26,7 +27,6 @@ class Order(NamedTuple):
 
     job: Job
     log: str | None
-    progress_file: str
     memory: int
 
 
@@ -64,11 +64,16 @@ def _take_an_order(kind: str) -> Answer:
     if not (line := waiting_room.wait(kind)):
         return None
     with line, line.makefile("rwb") as stream:
-        order: Order = pickle.load(stream)
-        if order.log:
-            logs.append_to(order.log)
-        with processes.ending_with_caller(line):
-            answer = _do(order.job, Progress({}, (), order.memory, order.progress_file), kind)
+        if not (descriptors := socket.recv_fds(line, 1, 2)[1]):  # the run is over
+            return None
+        page, lifeline = descriptors
+        with processes.hanging_by(lifeline):
+            order: Order = pickle.load(stream)
+            progress = Progress({}, (), order.memory, page)
+            os.close(page)
+            if order.log:
+                logs.append_to(order.log)
+            answer = _do(order.job, progress, kind)
         pickle.dump(answer, stream)
     return answer
 

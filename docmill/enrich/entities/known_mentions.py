@@ -1,6 +1,7 @@
 """Spare the model the texts that it has read in an earlier run."""
 
 import json
+import logging
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -8,6 +9,8 @@ from typing import NamedTuple
 from docmill import mention_files
 from docmill.digests import digest
 from docmill.enrich.entities.mention import Mention
+
+log = logging.getLogger(__name__)
 
 
 class Findings(NamedTuple):
@@ -31,6 +34,7 @@ class KnownMentions:
     ) -> list[Findings]:
         keys = [digest(self._fingerprint, model, text) for text in texts]
         new = [text for key, text in zip(keys, texts, strict=True) if key not in self._inherited]
+        log.info("New to the model %s: %d of %d texts.", model, len(new), len(texts))
         found = iter(find(model, new) if new else ())
         findings = [self._recall(key) if key in self._inherited else next(found) for key in keys]
         self.lines += map(mention_files.line, group_ids, keys, findings, strict=True)
