@@ -1,7 +1,7 @@
 """Documents as XML: the `document` element of axml/, documents/ and enriched/."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
 
@@ -40,9 +40,11 @@ def to_bytes(document: Document) -> bytes:
         lines.append("  </tuple>")
     if document.entities is not None:
         lines.append("  <entities>")
-        for entity in document.entities:
-            own = attributes(entity_attributes(entity), _escape_repeated)
-            lines.append(f"    <entity{own}>{_escape(entity.text)}</entity>")
+        for own in document.entities:
+            head, tail = _around_offsets(
+                own.type, own.text, own.field, own.occurrence, own.name, own.id
+            )
+            lines.append(f'{head} start="{own.start}" end="{own.end}"{tail}')
         lines.append("  </entities>")
     lines.append("</document>\n")
     return legal_bytes("\n".join(lines))
@@ -51,6 +53,16 @@ def to_bytes(document: Document) -> bytes:
 @lru_cache(maxsize=10_000)
 def _content_tag(name: str) -> str:
     return f'  <content name="{_escape_attribute(name)}">'
+
+
+@lru_cache(maxsize=100_000)
+def _around_offsets(
+    kind: str, text: str, field: str, occurrence: int, name: str, iri: str
+) -> tuple[str, str]:
+    """Most of an entity's mentions differ in nothing else."""
+    own = attributes(entity_attributes(Entity(kind, text, field, 0, 0, occurrence, name, iri)))
+    head, tail = own.split(' start="0" end="0"')
+    return f"    <entity{head}", f"{tail}>{_escape(text)}</entity>"
 
 
 def _escape(text: str) -> str:
@@ -66,12 +78,11 @@ def _escape_attribute(text: str) -> str:
     return _escape(text)
 
 
-_escape_repeated = lru_cache(100_000)(_escape_attribute)  # entities repeat types, offsets and IRIs
-
-
-def attributes(values: Mapping[str, str], escape: Callable[[str], str] = _escape_attribute) -> str:
+def attributes(values: Mapping[str, str]) -> str:
     """The attributes that have a value, each with a space before it."""
-    return "".join([f' {name}="{escape(value)}"' for name, value in values.items() if value])
+    return "".join(
+        [f' {name}="{_escape_attribute(value)}"' for name, value in values.items() if value]
+    )
 
 
 def legal_bytes(text: str) -> bytes:

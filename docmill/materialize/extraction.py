@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import chain
 
 from lxml import etree
 
@@ -40,13 +41,14 @@ class Extraction:
         if not rows:
             return
         base = _base_of_page(root, url) if self.source.access == XHTML else url
-        for origin, row in self.add(rows, document_id, url, part, base):
-            if FailedCell in map(type, row):
-                self.losses += [
-                    (origin, f"$({path})", f"the XPath failed: {cell.reason}")
-                    for path, cell in zip(self.paths, row, strict=True)
-                    if isinstance(cell, FailedCell)
-                ]
+        added = self.add(rows, document_id, url, part, base)
+        if FailedCell in map(type, chain.from_iterable(rows)):
+            self.losses += [
+                (origin, f"$({path})", f"the XPath failed: {cell.reason}")
+                for origin, row in added
+                for path, cell in zip(self.paths, row, strict=True)
+                if isinstance(cell, FailedCell)
+            ]
 
     def add(
         self, rows: Iterable[Row], document_id: str, url: str, part: int | str, base: str = ""
@@ -56,7 +58,10 @@ class Extraction:
                 tuple(cell and tuple(text for text in cell if text not in nulls) for cell in row)
                 for row in rows
             )
-        added = [(Origin(document_id, url, part, n, base), row) for n, row in enumerate(rows, 1)]
+        make = tuple.__new__  # Origin() is Python, and takes twice as long
+        added = [
+            (make(Origin, (document_id, url, part, n, base)), row) for n, row in enumerate(rows, 1)
+        ]
         self.rows += added
         return added
 

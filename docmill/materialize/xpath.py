@@ -18,6 +18,7 @@ from docmill.materialize.xpath_rewriting import (
     STRING,
     from_document,
     replace_paths_from_above,
+    stopping_at_attributes,
     with_variables,
 )
 from docmill.xpath_numbers import number_text
@@ -105,7 +106,10 @@ class RowReader:
             (_OWN, "content-hash"): _content_hash,
         }
         return etree.XPath(
-            xpath, namespaces=self._namespaces, extensions=functions, smart_strings=False
+            stopping_at_attributes(xpath),
+            namespaces=self._namespaces,
+            extensions=functions,
+            smart_strings=False,
         )
 
     def _keep(self, _: object, *results: Any) -> bool:

@@ -11,6 +11,7 @@ _ELEMENT_STEP = rf"//?{_NAME}(?::{_NAME})?+(?!\s*[(:#{{])(?:\s*\[_*\])*+"
 _FROM_ABOVE = re.compile(
     rf"(?:^|[(,|=<>+])\s*(?P<up>(?:\.\.(?:/\.\.)*)?)(?P<down>(?:{_ELEMENT_STEP})+)"
 )
+_ATTRIBUTE_TEST = re.compile(r"\[\s*@[^\W\d][\w.-]*+(?=\s*=)")
 _RELATIVE_START = re.compile(r"(?:^|\|)[\s(]*+(?![/$]|(?:id|re:match)\s*\()")
 
 
@@ -31,6 +32,13 @@ def from_document(iterator: str) -> str:
     for found in reversed(list(_RELATIVE_START.finditer(_outline(iterator)))):
         iterator = f"{iterator[: found.end()]}/{iterator[found.end() :]}"
     return iterator
+
+
+def stopping_at_attributes(xpath: str) -> str:
+    """`[@type[1]='A']` means `[@type='A']`, but libxml2 does not go on to look for a second."""
+    pieces = STRING.split(xpath)
+    pieces[::2] = [_ATTRIBUTE_TEST.sub(r"\g<0>[1]", piece) for piece in pieces[::2]]
+    return "".join(pieces)
 
 
 def replace_paths_from_above(xpath: str, replacement: Callable[[str, str], str]) -> str:

@@ -116,6 +116,13 @@ def test_the_tokenizer_gets_no_long_run_and_offsets_stay_true(fast, unit):
     assert (20_010, 20_023, "PERSON") in recognize(fast, [text])[0]
 
 
+@given(st.integers(0, 300), st.integers(190, 210), st.integers(0, 300))
+def test_a_run_of_marks_is_found_wherever_it_lies(before, length, after):
+    text = ("a " * before)[:before] + "=" * length + (" a" * after)[:after]
+    kept = "".join(text[start:end] for start, end in recognizer._pieces(text))
+    assert ("=" in kept) == (length < 200)
+
+
 def test_graphs_are_what_the_stock_onnx_library_reads():
     import onnx
 

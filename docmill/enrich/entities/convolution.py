@@ -13,6 +13,7 @@ from docmill.enrich.entities.onnx_graph import INPUT, TO_THE_END, Graph, Matrix
 from docmill.enrich.entities.spacy_weights import Array, WindowLayer
 
 GROUP = 4
+TILE = 1024  # the most vectors made at a time; more would not stay in the CPU's cache
 _WINDOW = 3
 _SPAN = GROUP + _WINDOW - 1
 _POINTS = [0, 3 / 2, -3 / 2, 2 / 3, -2 / 3]  # with these, it is as exact as the plain sum
@@ -70,9 +71,13 @@ class Convolution:
     def _convolve(self, graph: Graph, value: str, layer: WindowLayer) -> str:
         """Values are laid out as (place in the group, group, width). One group is lost."""
 
-        def mixed(matrix: Array, value: str) -> str:
-            product = graph.step("MatMul", matrix, graph.step("Reshape", value, [_SPAN, -1]))
-            return self._shaped(graph, product, len(matrix), -1)
+        def mixed(matrix: Array, value: str, bias: Array | None = None) -> str:
+            operands = [graph.step("Reshape", value, [_SPAN, -1])]
+            if bias is not None:  # a separate Add would take as long as the product
+                for_all_groups = np.tile(bias, (TILE + self.rows_lost) // GROUP)
+                length = graph.step("Shape", operands[0], start=1)
+                operands.append(graph.step("Slice", for_all_groups, [0], length))
+            return self._shaped(graph, graph.step("Gemm", matrix, *operands), len(matrix), -1)
 
         own = graph.step("Slice", value, [0], [-1], [1])
         following = graph.step("Slice", value, [0, 1], [_SPAN - GROUP, TO_THE_END], [0, 1])
@@ -81,7 +86,7 @@ class Convolution:
         taps = layer.weights.reshape(self._width, -1, _WINDOW, self._width)
         kernels = np.einsum("st,opti->psio", _powers(_WINDOW), taps)
         pieces = [
-            graph.step("Add", mixed(_powers(GROUP).T, graph.step("MatMul", inputs, kernel)), bias)
+            mixed(_powers(GROUP).T, graph.step("MatMul", inputs, kernel), bias)
             for kernel, bias in zip(kernels, layer.bias.T, strict=True)
         ]
         return _finish(graph, pieces, graph.rows(spans, 1, -1), layer)

@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from docmill.enrich.entities.convolution import GROUP, Convolution
+from docmill.enrich.entities.convolution import GROUP, TILE, Convolution
 from docmill.enrich.entities.onnx_graph import Matrix
 from docmill.enrich.entities.spacy_weights import Array, NerWeights
 
-_TILE = 1024  # vectors made at a time; more would not stay in the CPU's cache
 _PADDING = 0  # the row of the type table for an embedding of zeros
 _MIX = np.uint64(0x9E3779B97F4A7C15)  # makes one key of two hashes
 
@@ -28,12 +27,12 @@ class Encoder:
         room = -(-lengths // GROUP) * GROUP + GROUP * max(reach - 1, 1)
         shifts = (np.cumsum(room) - room) - (np.cumsum(lengths) - lengths)
         places = np.arange(len(types)) + np.repeat(shifts, lengths)
-        total = (places[-1] // _TILE + 1) * _TILE
+        total = room.sum()
         rows = np.full(total + lost, _PADDING)
         rows[places + reach] = self._rows_of(types)
         vectors = np.empty((total, self._width), np.float32)
-        for start in range(0, total, _TILE):
-            stop = start + _TILE
+        for start in range(0, total, TILE):
+            stop = start + TILE
             vectors[start:stop] = self._convolve(self._table, rows[start : stop + lost])
         return np.asarray(vectors[places])
 
@@ -41,7 +40,7 @@ class Encoder:
         if len(self._row_of_type) > self._max_types:
             self._row_of_type.clear()
         keys = types[:, 0] * _MIX + types[:, 1]
-        distinct, first_token, of_token = np.unique(keys, return_index=True, return_inverse=True)
+        distinct, of_token = np.unique(keys, return_inverse=True)
         rows = np.array([self._row_of_type.get(key, _PADDING) for key in distinct.tolist()])
         if len(unseen := np.flatnonzero(rows == _PADDING)):
             start = len(self._row_of_type) + 1
@@ -50,9 +49,11 @@ class Encoder:
                 old, room = self._table, stop + self._max_types
                 self._table = np.empty((room, old.shape[1]), np.float32)
                 self._table[:start] = old[:start]
-            new_types, new_entries = types[first_token[unseen]], self._table[start:stop]
-            for first in range(0, len(unseen), _TILE):  # making entries takes ten times their room
-                tile = slice(first, first + _TILE)
+            a_token = np.empty(len(distinct), np.intp)  # `return_index` would sort more slowly
+            a_token[of_token] = np.arange(len(keys))
+            new_types, new_entries = types[a_token[unseen]], self._table[start:stop]
+            for first in range(0, len(unseen), TILE):  # making entries takes ten times their room
+                tile = slice(first, first + TILE)
                 new_entries[tile] = self._convolve.entries(self._embed(new_types[tile]))
             rows[unseen] = np.arange(start, stop)
             self._row_of_type.update(

@@ -60,8 +60,8 @@ class FastEngine:
         is_final[np.cumsum(lengths) - 1] = True
         vectors = self._encoder.encode(tokens[:, :2], lengths)
 
-        text_of = np.repeat(np.arange(len(batch)), lengths).tolist()
-        starts, ends = offsets.tolist(), (offsets + sizes).tolist()
+        text_of = np.repeat(np.arange(len(batch)), lengths).data  # which gives plain numbers
+        starts, ends = offsets.data, (offsets + sizes).data
         for first, last, label in self._decoder.decode(vectors, is_space == 1, is_final):
             found[text_of[first]].append(Mention(starts[first], ends[last], label))
         return found

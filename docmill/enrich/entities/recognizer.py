@@ -113,19 +113,30 @@ def recognize(engine: Engine, texts: Sequence[str]) -> list[list[Mention]]:
     found: list[list[Mention]] = [[] for _ in texts]
     for (index, shift, _), mentions in zip(pieces, results, strict=True):
         found[index] += [
-            Mention(start + shift, end + shift, _ENGLISH_LABELS.get(label, label))
-            for start, end, label in mentions
+            _moved(own, shift) if shift or own.label in _ENGLISH_LABELS else own for own in mentions
         ]
     return found
 
 
+def _moved(mention: Mention, shift: int) -> Mention:
+    start, end, label = mention
+    return Mention(start + shift, end + shift, _ENGLISH_LABELS.get(label, label))
+
+
 def _pieces(text: str) -> Iterator[tuple[int, int]]:
     start = 0
-    has_any = max(map(len, text.split()), default=0) >= _SHORTEST_RUN  # far quicker than a search
-    for run in _LONG_RUN.finditer(text) if has_any else ():
+    for run in _LONG_RUN.finditer(text) if _may_have_long_run(text) else ():
         yield from _short_pieces(text, start, run.start() if run["marks"] else run.end())
         start = run.end()
     yield from _short_pieces(text, start, len(text))
+
+
+def _may_have_long_run(text: str) -> bool:
+    """Any run covers one of these stretches. They are far quicker to search than all the text."""
+    half = _SHORTEST_RUN // 2
+    return any(
+        text.find(" ", start, start + half) < 0 for start in range(0, len(text) - half + 1, half)
+    )
 
 
 def _short_pieces(text: str, start: int, stop: int) -> Iterator[tuple[int, int]]:
