@@ -87,10 +87,12 @@ def attributes(values: Mapping[str, str]) -> str:
 
 def legal_bytes(text: str) -> bytes:
     """`legal_text` in UTF-8. Its pattern is slow, so it sees only texts that may need it."""
-    data = text.encode("utf-8", "surrogatepass")
-    if 0xED in data or 0xEF in data:  # the first byte of a surrogate, U+FFFE or U+FFFF
-        return legal_text(text).encode()
-    return data.translate(_CONTROLS_TO_SPACES)
+    if "\ufffe" not in text and "\uffff" not in text:
+        try:
+            return text.encode().translate(_CONTROLS_TO_SPACES)
+        except UnicodeEncodeError:  # a surrogate
+            pass
+    return legal_text(text).encode()
 
 
 def entity_attributes(entity: Entity) -> dict[str, str]:

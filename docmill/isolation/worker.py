@@ -59,8 +59,6 @@ def _work(job: Job, progress: Progress | None, write_end: int, kind: str | None)
 
 
 def _take_an_order(kind: str) -> Answer:
-    gc.collect()
-    gc.freeze()  # what is left is the libraries and the model
     if not (line := waiting_room.wait(kind)):
         return None
     with line, line.makefile("rwb") as stream:
@@ -73,6 +71,8 @@ def _take_an_order(kind: str) -> Answer:
             os.close(page)
             if order.log:
                 logs.append_to(order.log)
+            gc.collect()
+            gc.freeze()  # what is left of earlier jobs is the libraries and the model
             answer = _do(order.job, progress, kind)
         pickle.dump(answer, stream)
     return answer
