@@ -2,6 +2,7 @@
 
 import re
 import sys
+from annotationlib import Format
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass
@@ -146,8 +147,10 @@ def _python_names(
                 call, f"{name} has no parameter '{parameter}'. {suggestion(parameter, exact)}"
             )
         names.append(python_name)
+    # An annotation may name what is imported only for a type checker.
+    own = signature(function, annotation_format=Format.STRING).parameters
     for parameter, python_name in exact.items():
-        declared = signature(function).parameters.get(python_name)
+        declared = own.get(python_name)
         if python_name not in names and declared and declared.default is declared.empty:
             raise MappingProblem(call, f"{name} needs the parameter '{parameter}'.")
     return names

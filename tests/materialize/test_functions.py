@@ -144,6 +144,13 @@ def test_a_user_s_function(call, project, body, expected):
     assert call(f"ex:uuid(v = {LENGTH})", "--functions", project.write("f.py", code)) == expected
 
 
+def test_a_function_s_annotations_need_not_be_defined(call, project):
+    code = (
+        "@udf(fun_id='http://e/f', value='http://e/v')\ndef f(value: Later) -> Later: return value"
+    )
+    assert call("ex:f(v = a)", "--functions", project.write("f.py", code)) == ['"a"']
+
+
 def test_refused_functions_are_not_offered(call):
     message = call("grel:zzz()")
     assert "array_join" in message
