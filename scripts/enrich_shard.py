@@ -5,8 +5,9 @@ from pathlib import Path
 
 from docmill import logs, mention_files
 from docmill.drafts import drafting
+from docmill.enrich.entities.known_mentions import KnownMentions
 from docmill.enrich.functions.chains import are_built_in
-from docmill.enrich.shard import MentionFiles, enrich_shard
+from docmill.enrich.shard import enrich_shard
 from docmill.isolation.supervisor import supervise
 
 with logs.to_file(snakemake.log[0]), drafting(snakemake.output) as output:
@@ -19,10 +20,10 @@ with logs.to_file(snakemake.log[0]), drafting(snakemake.output) as output:
         enriched=output.enriched,
         records=output.records,
         account=output.account,
-        mentions=MentionFiles(
+        known=KnownMentions(
             fingerprint=Path(snakemake.input.stamp[0]).name,
             inherited=Path(snakemake.input.plan, snakemake.wildcards.shard + mention_files.SUFFIX),
-            own=output.mentions,
+            destination=output.mentions,
         ),
     )
     kind = "enrich" if are_built_in(snakemake.params.settings.chains) else None

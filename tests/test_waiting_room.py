@@ -111,6 +111,18 @@ def test_a_bad_input_is_rejected_as_ever(run, trouble, reason):
     assert run()[1] == "ok"
 
 
+def refuse_with_depth(depth=0):
+    try:
+        refuse_with_depth(depth + 1)
+    except RecursionError:
+        raise UnusableInput(str(depth)) from None
+
+
+def test_every_worker_allows_the_same_nesting(run):
+    first, second, alone = (run(refuse_with_depth, kind) for kind in ("a", "a", None))
+    assert first == second and first[1] == alone[1]
+
+
 def test_a_jobs_error_reaches_it(run):
     run()
     with pytest.raises(DocmillError, match="disk is full"):
@@ -126,13 +138,15 @@ def test_a_worker_that_was_killed_while_it_waited_is_replaced(run):
 
 def test_a_large_worker_does_not_wait(run, room):
     worker, _ = run(partial(hold, 700))
-    assert has_ended(worker) and not list(room.iterdir())
+    assert has_ended(worker) and not list(room.glob("a.*"))
+    waiting_room.reap(room)
+    assert not psutil.pid_exists(worker) and not list(room.iterdir())
 
 
 def test_a_worker_leaves_when_no_job_comes_or_the_room_closes(run, room):
     first, _ = run()
     until(lambda: has_ended(first))
-    assert not list(room.iterdir())
+    assert not list(room.glob("a.*"))
     second, _ = run()
     waiting_room.close(room)
     assert not psutil.pid_exists(second) and not room.exists()

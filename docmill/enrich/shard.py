@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from docmill import document_xml, entity_counts
 from docmill.accounts import EnrichAccount
@@ -23,12 +23,6 @@ if TYPE_CHECKING:
     from docmill.enrich.entities.recognizer import Engine
 
 
-class MentionFiles(NamedTuple):
-    fingerprint: str
-    inherited: Path
-    own: Path
-
-
 def enrich_shard(
     source: Path,
     originals: Path,
@@ -37,7 +31,7 @@ def enrich_shard(
     enriched: Path,
     records: Path,
     account: Path,
-    mentions: MentionFiles | None = None,
+    known: KnownMentions | None = None,
 ) -> None:
     @cache
     def finder() -> EntityFinder:
@@ -66,11 +60,10 @@ def enrich_shard(
 
     documents = [document for document, _ in kept]
     tally.documents = len(documents)
-    known = KnownMentions(mentions.fingerprint, mentions.inherited) if mentions else None
     if settings.entities:
         finder().add_to(documents, tally, known)
-    if mentions and known:
-        mentions.own.write_bytes(b"".join(known.lines))
+    if known:
+        known.save()
     document_xml.write_list(documents, enriched)
     records.write_bytes(b"".join(sorted(_json_lines(kept))) if settings.exports_records else b"")
     tally.save(account, entity_counts.to_lines(documents))

@@ -1,6 +1,7 @@
 """Where a worker waits for the next job of its kind, with its libraries and its model loaded.
 
-The room is a private folder that lasts for one run. Each waiting worker has a socket in it.
+The room is a private folder that lasts for one run. A worker that outlives its job leaves an empty
+file there, `_PID`, and while it waits it has a socket, `KIND.PID`. A caller renames that to `PID`.
 """
 
 import atexit
@@ -9,6 +10,8 @@ import shutil
 import socket
 import sys
 import tempfile
+import threading
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -22,6 +25,7 @@ def open_until_exit() -> None:
     if sys.platform == "linux":  # elsewhere, nothing would end a worker whose job was killed
         os.environ[VARIABLE] = room = tempfile.mkdtemp(prefix="docmill-")
         processes.adopt_orphans()  # so that `time` counts the workers as part of the run
+        threading.Thread(target=_keep_reaping, args=[Path(room)], daemon=True).start()
         atexit.register(close, Path(room))
 
 
@@ -29,6 +33,12 @@ def folder() -> Path | None:
     """None if the run has no room, or has lost it and another user has taken its name."""
     room = os.environ.get(VARIABLE, "")
     return Path(room) if os.path.isdir(room) and os.stat(room).st_uid == os.getuid() else None
+
+
+def sign_in() -> None:
+    if room := folder():
+        with suppress(OSError):  # the run is ending
+            (room / f"_{os.getpid()}").touch()
 
 
 def wait(kind: str) -> socket.socket | None:
@@ -69,7 +79,19 @@ def close(room: Path) -> None:
         line.close()
         with suppress(ChildProcessError):  # its first job is still ending
             os.waitpid(worker, 0)
+    reap(room)
     shutil.rmtree(room, ignore_errors=True)
-    with suppress(ChildProcessError):
-        while os.waitpid(-1, os.WNOHANG)[0]:  # those that left earlier
-            pass
+
+
+def reap(room: Path) -> None:
+    """Only workers: Snakemake needs the exit status of its other children."""
+    for signature in room.glob("_*"):
+        with suppress(ChildProcessError):
+            if os.waitpid(int(signature.name[1:]), os.WNOHANG)[0]:
+                signature.unlink(missing_ok=True)
+
+
+def _keep_reaping(room: Path) -> None:
+    while True:
+        time.sleep(_PATIENCE_SECONDS)
+        reap(room)

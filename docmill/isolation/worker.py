@@ -2,6 +2,7 @@
 
 import faulthandler
 import gc
+import inspect
 import os
 import pickle
 import signal
@@ -17,8 +18,10 @@ from docmill.isolation import processes, waiting_room
 from docmill.isolation.guard import Progress, report_to
 
 type Job = Callable[[], object]
-# A worker that outlives its job gives its usage, which the job cannot learn from the system.
+# A job fails with an error, and otherwise succeeds. A worker that outlives its job gives its usage,
+# which the job cannot learn from the system.
 type Answer = Exception | logs.Usage | None
+_FRAMES = 1000
 _MOST_MB_TO_WAIT = 600  # caches grow with every job, and a waiting worker is in no job's budget
 
 
@@ -49,6 +52,7 @@ def _work(job: Job, progress: Progress | None, write_end: int, kind: str | None)
         faulthandler.disable()
         answer = _do(job, progress, kind)
         if isinstance(answer, logs.Usage):
+            waiting_room.sign_in()
             processes.outlive_parent()
         with pipe:
             pickle.dump(answer, pipe)
@@ -59,6 +63,7 @@ def _work(job: Job, progress: Progress | None, write_end: int, kind: str | None)
 
 
 def _take_an_order(kind: str) -> Answer:
+    """None if no order comes."""
     if not (line := waiting_room.wait(kind)):
         return None
     with line, line.makefile("rwb") as stream:
@@ -80,6 +85,8 @@ def _take_an_order(kind: str) -> Answer:
 
 def _do(job: Job, progress: Progress | None, kind: str | None) -> Answer:
     report_to(progress)
+    # What is nested too deeply must not depend on the way by which the job came here.
+    sys.setrecursionlimit(len(list(traceback.walk_stack(inspect.currentframe()))) + _FRAMES)
     before = logs.usage()
     try:
         job()

@@ -112,12 +112,6 @@ class Mapping:
     def source_files(self) -> list[Path]:
         return sorted({source.path for source in find(Source, self.triples_maps) if source.path})
 
-    @property
-    def may_remember(self) -> bool:
-        """Whether one document's statements may depend on others. Saxon's ids count its inputs."""
-        paths = (reference.path for reference in find(Reference, self.triples_maps))
-        return bool(self.function_files) or any("generate-id" in path for path in paths)
-
     def joins_to(self, parent: TriplesMap) -> list[tuple[TriplesMap, Join]]:
         children = ((child, join) for child in self.triples_maps for join in find(Join, child))
         return [(child, join) for child, join in children if join.parent == parent.name]

@@ -1,6 +1,7 @@
 """What one job or run takes over from an earlier one."""
 
 import re
+import shutil
 import tempfile
 from collections import Counter
 from pathlib import Path
@@ -108,10 +109,21 @@ def test_the_model_reads_only_texts_that_have_changed(project, tmp_path_factory,
     assert enriched(project) == enriched(clean) and project.final_bytes() == clean.final_bytes()
 
     for path in project.result(".work/shards").glob("*.mentions"):
-        path.write_bytes(path.read_bytes()[:-9])  # as after a power cut
+        path.write_bytes(path.read_bytes().replace(b"]]]", b"]]", 1)[:-9])
     configure(1)
-    assert 0 < texts_read(project, project.run().jobs) < 10
+    assert 0 < texts_read(project, project.run().jobs) < 20
     assert project.final_bytes() == clean.final_bytes()
 
     configure(0.005, engine="spacy")
     assert texts_read(project, project.run().jobs) == 60
+
+
+def test_a_model_that_was_fetched_anew_reads_all_again(project, tmp_path_factory, small_model):
+    cache = tmp_path_factory.mktemp("cache")
+    copy = shutil.copytree(small_model, cache / "models" / small_model.name)
+    project.write("in/a.xml", records(range(9)))
+    project.configure(entities={"model": "en_core_web_sm", "fields": ["text"]})
+    project.run(DOCMILL_CACHE=str(cache))
+    (copy / "ner/model").touch()
+    project.write("in/a.xml", records(range(10)))
+    assert texts_read(project, project.run(DOCMILL_CACHE=str(cache)).jobs) == 10

@@ -3,11 +3,14 @@
 import json
 import logging
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from docmill import mention_files
 from docmill.digests import digest
+from docmill.enrich.entities import models
 from docmill.enrich.entities.mention import Mention
 
 log = logging.getLogger(__name__)
@@ -18,12 +21,19 @@ class Findings(NamedTuple):
     mentions: list[Mention]
 
 
+@dataclass
 class KnownMentions:
-    def __init__(self, fingerprint: str, inherited: Path) -> None:
-        """`fingerprint` is of the code, the settings and the models."""
-        self._fingerprint = fingerprint
-        self._inherited = mention_files.findings_by_key(inherited) if inherited.exists() else {}
-        self.lines: list[bytes] = []
+    fingerprint: str  # of the code and the settings
+    inherited: Path
+    destination: Path
+    _lines: list[bytes] = field(default_factory=list, init=False)
+
+    @cached_property
+    def _findings(self) -> dict[str, bytes]:
+        return mention_files.findings_by_key(self.inherited) if self.inherited.exists() else {}
+
+    def save(self) -> None:
+        self.destination.write_bytes(b"".join(self._lines))
 
     def recall_or_find(
         self,
@@ -32,14 +42,25 @@ class KnownMentions:
         texts: Sequence[str],
         find: Callable[[str, list[str]], list[Findings]],
     ) -> list[Findings]:
-        keys = [digest(self._fingerprint, model, text) for text in texts]
-        new = [text for key, text in zip(keys, texts, strict=True) if key not in self._inherited]
+        # A fetched model is not in the fingerprint, and its name may come to mean another.
+        reader = digest(self.fingerprint, *_file_states(models.folder_of(model)))
+        keys = [digest(reader, text) for text in texts]
+        recalled = list(map(self._recall, keys))
+        new = [text for text, known in zip(texts, recalled, strict=True) if not known]
         log.info("New to the model %s: %d of %d texts.", model, len(new), len(texts))
         found = iter(find(model, new) if new else ())
-        findings = [self._recall(key) if key in self._inherited else next(found) for key in keys]
-        self.lines += map(mention_files.line, group_ids, keys, findings, strict=True)
+        findings = [known or next(found) for known in recalled]
+        self._lines += map(mention_files.line, group_ids, keys, findings, strict=True)
         return findings
 
-    def _recall(self, key: str) -> Findings:
-        engine, mentions = json.loads(self._inherited[key])
-        return Findings(engine, list(map(Mention._make, mentions)))
+    def _recall(self, key: str) -> Findings | None:
+        try:
+            engine, mentions = json.loads(self._findings[key])
+            return Findings(engine, list(map(Mention._make, mentions)))
+        except KeyError, ValueError, TypeError:  # unknown, or damaged
+            return None
+
+
+def _file_states(folder: Path) -> list[str]:
+    files = sorted(path for path in folder.rglob("*") if path.is_file())
+    return [f"{path} {path.stat().st_size} {path.stat().st_mtime_ns}" for path in files]
