@@ -56,7 +56,7 @@ def _read_sizes(path: Path, _version: int) -> tuple[dict[str, int], int]:
 
 def remove_superseded(plan: Path, folders: Iterable[Path]) -> None:
     """Delete the files of parts or shards that the plan no longer has, and no others."""
-    remove_all_but(set(names(plan)), folders)
+    drafts.remove(superseded(plan, folders))
 
 
 def superseded(plan: Path, folders: Iterable[Path]) -> list[Path]:

@@ -33,7 +33,7 @@ def supervise(job: Job, limits: Limits, kind: str | None = None) -> None:
     """`job` must write its outputs from the start each time.
 
     After a fault it runs on from there, only to find further faults, and then once more in full.
-    So an input is converted at most twice, however many of its neighbours are bad.
+    So new workers convert an input at most twice, however many of its neighbours are bad.
 
     Jobs of one `kind` share their workers. Such a job must be picklable, and its result must not
     depend on what the worker has done before.

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from docmill import digests, mention_files, part_index, plans
+from docmill import digests, drafts, mention_files, part_index, plans
 from docmill.accounts import PartAccount
 from docmill.batching import batches, rank
 from docmill.errors import DocmillError
@@ -39,17 +39,18 @@ def plan_shards(
     key: str | None,
     shard_mb: float,
     plan: Path,
-    outdated: Sequence[Path],
+    outdated: Iterable[Path],
 ) -> None:
     accounts = {part: PartAccount.load(part.account) for part in parts}
     _require_documents(dataset, key, [PartAccount.load(left_out), *accounts.values()])
     in_order = sorted(parts, key=lambda part: accounts[part].position)
     assigned = _assign((entry for _, entry in _entries(in_order)), int(shard_mb * 1e6))
     names = _write(zip(map(int, assigned.of_documents), _entries(in_order), strict=True), plan)
-    for path in plans.superseded(plan, outdated):
+    superseded = plans.superseded(plan, outdated)
+    for path in superseded:
         if path.suffix == mention_files.SUFFIX:
             _hand_on(path, assigned, names, plan)
-    plans.remove_superseded(plan, outdated)
+    drafts.remove(superseded)
 
 
 def _entries(parts: Sequence[PartFiles]) -> Iterator[tuple[bytes, Entry]]:

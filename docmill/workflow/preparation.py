@@ -117,7 +117,7 @@ class PreparedDataset:
                 return step, own.base_of_ids, []
             case "enrich":
                 folders = filter(None, self._own_models.values())
-                files = sorted(path for f in folders for path in f.rglob("*") if path.is_file())
+                files = sorted(path for f in folders for path in models.files_in(f))
                 return (
                     step,
                     (own.enrich, own.enrich.chains and own.limits),

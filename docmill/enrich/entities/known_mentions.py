@@ -62,5 +62,5 @@ class KnownMentions:
 
 
 def _file_states(folder: Path) -> list[str]:
-    files = sorted(path for path in folder.rglob("*") if path.is_file())
-    return [f"{path} {path.stat().st_size} {path.stat().st_mtime_ns}" for path in files]
+    states = ((path, path.stat()) for path in models.files_in(folder))
+    return [f"{path} {state.st_size} {state.st_mtime_ns}" for path, state in states]

@@ -96,6 +96,10 @@ def folder_of(model: str) -> Path:
     return own_folder(model) or cached_folder(model)
 
 
+def files_in(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.rglob("*") if path.is_file())
+
+
 def slug(name: str) -> str:
     """A name as a file name."""
     return re.sub("[:/]", "--", name)
